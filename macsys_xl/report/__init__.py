@@ -1,0 +1,1 @@
+"""From a ledger to what people read: cells, terminal text, JSON and pages."""

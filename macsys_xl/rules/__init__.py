@@ -1,0 +1,1 @@
+"""The game, one noun a file. No I/O."""

@@ -1,0 +1,1 @@
+"""Cells in and out of workbooks. Nothing here knows the game."""

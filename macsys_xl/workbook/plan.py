@@ -1,0 +1,122 @@
+"""Changes to a workbook, as data. The file editor and the live editor apply the same plan."""
+
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from macsys_xl.workbook.grid import Address, Area, Cell
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a cell looks. Colours are `RRGGBB`."""
+
+    bold: bool = False
+    italic: bool = False
+    strike: bool = False
+    size: float | None = None  # the workbook's own if None
+    color: str | None = None
+    fill: str | None = None
+    underline: bool = False
+    rule_below: str | None = None  # the colour of a thin bottom border
+    align: Literal["left", "center", "right"] | None = None
+    vertical: Literal["top", "center"] | None = None
+    wrap: bool = False
+    shrink: bool = False
+    number_format: str | None = None
+
+
+class Formula(NamedTuple):
+    """A formula without its "=", and the value that it has when it is written."""
+
+    text: str
+    value: str | float | bool
+
+
+class Entry(NamedTuple):
+    """One cell to write. Text stays text, whatever it looks like; a blank empties the cell."""
+
+    value: Cell | Formula
+    style: Style | None = None  # None keeps the cell's own, or its column's
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A column of a block: text, numbers or booleans. A null leaves its cell empty and unstyled."""
+
+    values: pl.Series
+    style: Style | None = None  # None keeps the cell's own, or its column's
+    formulas: pl.Series | None = None  # where given and not null, `values` are what these formulas yield
+
+
+@dataclass(frozen=True)
+class Block:
+    """Many cells at once: the same rows of several columns."""
+
+    rows: pl.Series  # ascending and unique, with gaps or without
+    strips: Mapping[int, Strip]  # by column
+
+
+@dataclass(frozen=True)
+class Clear:
+    """Columns of ours to empty from a row down, before anything is written."""
+
+    top: int
+    columns: AbstractSet[int]
+    keep: AbstractSet[Address] = frozenset()  # users' cells there, such as a sum under the table
+
+
+class ColumnLook(NamedTuple):
+    """A column's width in characters, and the style of its empty cells. It is widened if need be, never narrowed."""
+
+    width: float
+    style: Style | None = None
+    hidden: bool = False
+
+
+class Highlight(NamedTuple):
+    """A conditional format. The formula is written for the area's first cell and reads only its own sheet."""
+
+    area: Area
+    formula: str
+    style: Style
+
+
+class Dropdown(NamedTuple):
+    """A list to pick from, given as a plain range."""
+
+    cell: Address
+    source: str
+
+
+@dataclass
+class SheetEdit:
+    """Changes to one sheet, which is added after the others if the workbook lacks it.
+
+    The order is `wipe` or `clear`, then `blocks`, then `cells`. All that is not named stays as it is.
+    """
+
+    name: str
+    wipe: bool = False  # the sheet is ours: drop its cells, merges, dropdowns, filter and column looks first
+    clear: Clear | None = None
+    blocks: list[Block] = field(default_factory=list)
+    cells: dict[Address, Entry] = field(default_factory=dict)
+    looks: dict[int, ColumnLook] = field(default_factory=dict)
+    highlights: list[Highlight] | None = None  # replace those of an earlier plan, never a user's; the first wins
+    span: Area | None = None  # a filter or Excel table headed in this area's top row grows to cover the area
+
+    # For sheets that are wiped or new:
+    hidden: bool = False
+    freeze: Address | None = None  # the first cell that scrolls
+    filter: Area | None = None
+    merges: Sequence[Area] = ()
+    dropdowns: Sequence[Dropdown] = ()
+    heights: Mapping[int, float] = field(default_factory=dict)  # of rows, in points
+    gridlines: bool = True
+    page: Literal["one-page", "one-wide"] | None = None  # print upright on one page, or sideways one page wide
+
+
+Plan = Sequence[SheetEdit]

@@ -1,0 +1,1 @@
+"""One declaration per sheet, as TOML."""

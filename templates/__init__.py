@@ -1,0 +1,1 @@
+"""Templates of record sheets, exports and the Excel launcher."""

@@ -1,0 +1,1 @@
+"""The built-in rule tables and the example rosters, as CSV."""
