@@ -1,0 +1,93 @@
+"""Zip files whose members can be copied without being unpacked, which `zipfile` cannot do."""
+
+import io
+import struct
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from isal import igzip_lib, isal_zlib
+
+from macsys_xl.workbook.limits import Damaged, check_bytes, check_parts
+
+Bytes = bytes | memoryview
+_RAW_DEFLATE = -15
+_UTF8_NAME = 0x800
+_FIRST_OF_JANUARY_1980 = 0x21
+
+
+class Member(NamedTuple):
+    """A file in a zip, as it is stored."""
+
+    name: str
+    method: int
+    crc: int
+    size: int
+    packed: Sequence[Bytes]
+
+    @classmethod
+    def stored(cls, name: str, *pieces: Bytes) -> "Member":
+        crc = 0
+        for piece in pieces:
+            crc = isal_zlib.crc32(piece, crc)
+        return cls(name, zipfile.ZIP_STORED, crc, sum(map(len, pieces)), pieces)
+
+    @classmethod
+    def deflated(cls, name: str, *pieces: Bytes) -> "Member":
+        packer = isal_zlib.compressobj(1, isal_zlib.DEFLATED, _RAW_DEFLATE)
+        packed = [*map(packer.compress, pieces), packer.flush()]
+        return cls.stored(name, *pieces)._replace(method=zipfile.ZIP_DEFLATED, packed=packed)
+
+    def start(self, size: int) -> bytes:
+        """The first `size` bytes of the content."""
+        if self.method == zipfile.ZIP_STORED:
+            return b"".join(self.packed)[:size]
+        packed = self.packed[0] if len(self.packed) == 1 else b"".join(self.packed)
+        try:
+            return igzip_lib.IgzipDecompressor().decompress(packed, size)
+        except isal_zlib.error:
+            raise Damaged(f"{self.name!r} cannot be unpacked") from None
+
+    def read(self) -> bytes:
+        """The content. No more is unpacked than the zip declares, so the limit on size holds."""
+        content = self.start(self.size + 1)
+        if len(content) != self.size or isal_zlib.crc32(content) != self.crc:
+            raise Damaged(f"{self.name!r} fails its checksum")
+        return content
+
+
+def unzip(data: bytes) -> list[Member]:
+    """The members of a zip, still packed."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            entries = archive.infolist()
+        check_parts(len(entries))
+        check_bytes(sum(entry.file_size for entry in entries))
+        return [_member(memoryview(data), entry) for entry in entries]
+    except (zipfile.BadZipFile, struct.error, ValueError, NotImplementedError, OverflowError):
+        raise Damaged("its list of parts cannot be read") from None
+
+
+def _member(data: memoryview, entry: zipfile.ZipInfo) -> Member:
+    start = entry.header_offset + 30 + sum(struct.unpack_from("<HH", data, entry.header_offset + 26))
+    packed = data[start : start + entry.compress_size]
+    return Member(entry.filename, entry.compress_type, entry.CRC, entry.file_size, [packed])
+
+
+def zipped(members: Iterable[Member]) -> bytes:
+    body: list[Bytes] = []
+    directory: list[bytes] = []
+    offset = 0
+    for member in members:
+        name = member.name.encode()
+        length = sum(map(len, member.packed))
+        flags = 0 if name.isascii() else _UTF8_NAME
+        facts = struct.pack("<5H", 20, flags, member.method, 0, _FIRST_OF_JANUARY_1980)
+        facts += struct.pack("<3I2H", member.crc, length, member.size, len(name), 0)
+        header = b"PK\3\4" + facts + name
+        body += [header, *member.packed]
+        directory.append(b"PK\1\2\x14\0" + facts + struct.pack("<3H2I", 0, 0, 0, 0, offset) + name)
+        offset += len(header) + length
+    count = len(directory)
+    end = b"PK\5\6" + struct.pack("<4H2IH", 0, 0, count, count, sum(map(len, directory)), offset, 0)
+    return b"".join([*body, *directory, end])

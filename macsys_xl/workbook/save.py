@@ -1,0 +1,106 @@
+"""Writing a file so that it is either as it was or wholly new. Nothing here imports polars."""
+
+import errno
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from macsys_xl.errors import MacsysError
+
+_REFUSED = "The file cannot be written: it is open in another program, or you may not write to it or its folder."
+_FULL = "The disk is full, so nothing was written. Free some space and try again."
+_NO_FOLDER = "The folder does not exist. Create it, or write somewhere else."
+_CAUSES: dict[int | None, str] = {
+    errno.EACCES: _REFUSED,
+    errno.EPERM: _REFUSED,
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.ENOENT: _NO_FOLDER,
+    errno.ENOTDIR: _NO_FOLDER,
+    errno.EROFS: "The disk is read-only. Write somewhere else.",
+}
+
+
+def open_elsewhere(path: Path) -> str | None:
+    """A message for the user if a spreadsheet program has the file open, as told by the lock file beside it."""
+    for file in (path, Path(os.path.realpath(path))):
+        # Office may put `~$` in place of the first one or two letters of a long name.
+        dropped = min(max(len(file.stem) - 6, 0), 2)
+        owners = [f"~${file.name}"]
+        if dropped and not os.path.lexists(file.parent / file.name[dropped:]):
+            owners.append(f"~${file.name[dropped:]}")
+        locks = dict.fromkeys(owners, "Excel. Close it, or run `macsys-xl excel` to compute it there")
+        locks[f".~lock.{file.name}#"] = "LibreOffice. Close it and try again"
+        for lock, advice in locks.items():
+            if os.path.lexists(file.parent / lock):
+                return f"The file is open in {advice}. If it is not open, delete the hidden file {lock} beside it."
+    return None
+
+
+def save(path: Path, data: bytes, replacing: bytes | None = None) -> None:
+    """Write `data` to `path`. With `replacing`, only if the file still holds those bytes."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".macsys-{secrets.token_hex(4)}.tmp")
+    try:
+        if path.is_dir():
+            raise MacsysError("This is a folder. Name a file to write.")
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced by a file
+            path.write_bytes(data)
+            return
+        existing = target.stat() if target.exists() else None
+        if existing and not (existing.st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise MacsysError("The file is read-only. Make it writable, or write somewhere else.")
+        _write_draft(draft, data, target, existing)
+        if message := open_elsewhere(path):
+            raise MacsysError(message)
+        if replacing is not None and not (existing and target.read_bytes() == replacing):
+            raise MacsysError("The file changed after it was read, so nothing was written. Run the command again.")
+        if existing and existing.st_nlink > 1:
+            _overwrite(target, data)
+        else:
+            draft.replace(target)
+    except OSError as error:
+        raise MacsysError(_CAUSES.get(error.errno, f"The file cannot be written: {error.strerror}.")) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _write_draft(draft: Path, data: bytes, target: Path, existing: os.stat_result | None) -> None:
+    with draft.open("xb") as file:
+        if existing:
+            _copy_access(target, draft, existing)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _copy_access(target: Path, draft: Path, existing: os.stat_result) -> None:
+    """Owner, group and permissions, as far as this user and this file system allow."""
+    if os.name == "posix":
+        for owner in (-1, existing.st_uid):
+            with suppress(OSError):
+                os.chown(draft, owner, existing.st_gid)
+    with suppress(OSError):
+        shutil.copystat(target, draft)
+
+
+def _overwrite(target: Path, data: bytes) -> None:
+    """Write in place, since a new file would part from its hard links. A failure puts the old bytes back."""
+    with target.open("r+b", buffering=0) as file:
+        old = file.read()
+
+        def fill(content: bytes) -> None:
+            file.seek(0)
+            while (done := file.tell()) < len(content):
+                file.write(memoryview(content)[done:])
+            file.truncate()
+            os.fsync(file.fileno())
+
+        try:
+            fill(data)
+        except BaseException:
+            fill(old)
+            raise

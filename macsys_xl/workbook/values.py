@@ -1,0 +1,92 @@
+"""Cell values, as python-calamine reads them."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.workbook.archive import Bytes, Member, zipped
+from macsys_xl.workbook.formats import PROTECTED
+from macsys_xl.workbook.grid import Cell, ErrorValue, Grid
+from macsys_xl.workbook.limits import Damaged, check_cells
+from macsys_xl.workbook.package import Package
+
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    try:
+        yield
+    except PasswordError:
+        raise MacsysError(PROTECTED) from None
+    except MemoryError:
+        raise MacsysError("There is not enough memory to read the workbook. Split it into several.") from None
+    except BaseException as error:
+        # A Rust panic arrives as a BaseException whose class cannot be imported.
+        if isinstance(error, CalamineError | ValueError | OverflowError) or type(error).__name__ == "PanicException":
+            raise Damaged("its cells cannot be read") from error
+        raise
+
+
+def load(data: bytes) -> CalamineWorkbook:
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def grid_of(name: str, sheet: CalamineSheet) -> Grid:
+    check_cells(name, sheet.height, sheet.width)
+    top, left = sheet.start or (0, 0)
+    rows = sheet.to_python(preserve_errors=True)
+    columns = dict(enumerate(map(_with_errors, zip(*rows, strict=True)), left + 1))
+    return Grid(name, range(top + 1, top + 1 + len(rows)), columns)
+
+
+def _with_errors(column: Sequence[Cell | CellError]) -> Sequence[Cell]:
+    if CellError not in set(map(type, column)):
+        return column  # type: ignore[return-value]
+    return [ErrorValue(cell.value or "#VALUE!") if isinstance(cell, CellError) else cell for cell in column]
+
+
+class RowReader:
+    """Reads rows of XML as if they were sheets of a workbook, with its shared strings and date formats.
+
+    calamine fills the whole rectangle around a sheet's cells and unpacks without limit, so it is never handed the
+    user's file, only a small workbook made of rows that have been checked.
+    """
+
+    def __init__(self, package: Package) -> None:
+        self._from_1904 = package.from_1904
+        parts = {"xl/styles.xml": package.styles_part, "xl/sharedStrings.xml": package.strings_part}
+        self._shared = [Member.stored(name, package.member(part).read()) for name, part in parts.items() if part]
+
+    def grids(self, sheets: Sequence[tuple[str, Sequence[Bytes]]]) -> list[Grid]:
+        """A grid for each name and the pieces of its rows."""
+        members = [*self._shared, *self._index(len(sheets))]
+        for index, (_, rows) in enumerate(sheets):
+            pieces = (b"<worksheet><sheetData>", *rows, b"</sheetData></worksheet>")
+            members.append(Member.stored(f"xl/worksheets/{index}.xml", *pieces))
+        with load(zipped(members)) as book:
+            found = [book.get_sheet_by_index(index, load_merged_cells=False) for index in range(len(sheets))]
+        return [grid_of(name, sheet) for (name, _), sheet in zip(sheets, found, strict=True)]
+
+    def cells(self, cells: Sequence[tuple[bytes, bytes | None]]) -> list[Cell]:
+        """The values of cells from anywhere, given their attributes other than `r` and their content."""
+        if not cells:
+            return []
+        rows = [b"<row><c%s>%s</c></row>" % (attributes, content or b"") for attributes, content in cells]
+        [grid] = self.grids([("", [b"".join(rows)])])
+        return [grid.cell(row, 1) for row in range(1, len(cells) + 1)]
+
+    def _index(self, count: int) -> list[Member]:
+        tabs = "".join(f'<sheet name="{n}" sheetId="{n + 1}" r:id="s{n}"/>' for n in range(count))
+        link = f'<Relationship Id="{{}}" Type="{_RELATIONSHIPS}/{{}}" Target="{{}}"/>'
+        links = "".join(link.format(f"s{n}", "worksheet", f"worksheets/{n}.xml") for n in range(count))
+        parts = {
+            "_rels/.rels": f"<Relationships>{link.format('w', 'officeDocument', 'xl/workbook.xml')}</Relationships>",
+            "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+            "xl/workbook.xml": f'<workbook xmlns:r="{_RELATIONSHIPS}"><workbookPr date1904="{self._from_1904:d}"/>'
+            f"<sheets>{tabs}</sheets></workbook>",
+        }
+        return [Member.stored(name, text.encode()) for name, text in parts.items()]
