@@ -1,0 +1,75 @@
+"""Findings are data: a stable code, a place and a message."""
+
+from typing import Literal, NamedTuple
+
+ERRORS = {
+    "missing-column": "A required column is absent, or a header is a near miss of an absent column.",
+    "missing-value": "A required cell is blank.",
+    "bad-value": "A cell has the wrong type, is out of range, or is none of its choices.",
+    "cell-error": "A cell shows `#REF!` or the like, or holds a formula with no saved value.",
+    "duplicate": "A name, column, trait, skill or component stands twice.",
+    "unknown-name": "There is no such owner, pilot, item, trait or skill.",
+    "over-budget": "A build spends more than its budget.",
+    "stat-too-low": "A mecha's stat is under the least for a proper mecha.",
+    "missing-requirement": "A class or an item lacks what it needs: Magery, Tek Aptitude, Flight.",
+    "too-many-levels": "A trait or component has more levels than exist.",
+    "too-heavy": "A weapon needs more STR than its mecha has.",
+    "bad-link": "Missiles or rockets are linked to other weapons.",
+    "not-allowed": "The wrong owner, class, type, mod or ammunition; a quirk; a Personal mecha that may not be one.",
+    "retrofit-not-allowed": "The owner may not retrofit this, or it has no price to refund.",
+}
+WARNINGS = {
+    "custom-trait": "A trait that Trait List lacks is taken at its `Points`.",
+    "skill-too-low": "A higher level would cost the same.",
+    "untrained": "A pilot or mage rolls at default for their mecha, suit or weapon.",
+    "credit-capped": "A tek mecha's disadvantages are worth more than it may gain.",
+    "disadvantage-limit": "A character gains more from disadvantages than the setting advises.",
+    "no-armor": "A mecha has no hit points.",
+    "no-effect": "Something is bought or set that does nothing here.",
+    "overloaded": "A character carries more than the last row of Encumbrance.",
+    "bonded-only": "A tek has a Bonded mecha and no Personal one, and so does not pay for it.",
+    "near-miss": "A sheet's name is a near miss of one of ours.",
+    "rules-differ": "A workbook's own rule table differs from the one that `--rules` put in force.",
+    "price-overridden": "`Points` sets a price that the tables do not give.",
+    "waived": "A rule error that the build's `Allow` waives.",
+}
+Severity = Literal["error", "warning"]
+
+
+class Fault(NamedTuple):
+    """A finding as the tables and the rules know it: by table, row and column id."""
+
+    code: str
+    table: str
+    book: int
+    row: int
+    column: str | int  # a column's id, or the number of a column that has none
+    message: str
+    build: int | None = None  # set by the rules
+
+    @property
+    def severity(self) -> Severity:
+        return "error" if self.code in ERRORS else "warning"
+
+
+class Finding(NamedTuple):
+    """A mistake or a doubt, at the cell where it can be mended."""
+
+    severity: Severity
+    code: str
+    sheet: str
+    cell: str
+    row: int
+    message: str
+    owner: str | None = None
+    item: str | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}!{self.cell}"
+
+    def as_json(self) -> dict[str, str | None]:
+        return {name: value for name, value in self._asdict().items() if name != "row"}
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"

@@ -1,0 +1,125 @@
+"""The build sheets of some workbooks, typed, with every name resolved. This is what the rules are given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from macsys_xl.findings import Fault
+from macsys_xl.tables.catalogue import Catalogue, with_entries, with_matches
+from macsys_xl.tables.laws import Law, judge
+from macsys_xl.tables.owners import KINDS, Doubt, Owners
+from macsys_xl.tables.rulebook import Layouts, Rulebook
+from macsys_xl.tables.schema import build_sheets, sheets
+from macsys_xl.tables.typed import read_table
+
+col = pl.col
+OWNED = ("Traits", "Skills", "Loadout", "Awards", "RA Purchases")
+
+
+@dataclass(frozen=True)
+class Builds:
+    """Each frame has its sheet's typed columns and `build`, which is null where a row's owner is unknown.
+
+    Traits, skills, components and weapons have the columns of the rule table's row that they name, if they name one.
+    """
+
+    index: pl.DataFrame  # build, book, table, row, name, kind; `unpriced`, `doubted` and `unsure_<table>`
+    characters: pl.DataFrame
+    mecha: pl.DataFrame  # with `pilot_build`
+    robots: pl.DataFrame  # of The Robotic Age
+    traits: pl.DataFrame
+    skills: pl.DataFrame
+    components: pl.DataFrame  # with the Loadout rows that name nothing known
+    weapons: pl.DataFrame
+    awards: pl.DataFrame
+    purchases: pl.DataFrame
+    faults: list[Fault]
+
+
+def read_builds(books: Mapping[int, Layouts], rules: Rulebook) -> Builds:
+    """Type, validate and resolve the build sheets of workbooks that share their rules."""
+    tables, faults = {}, []
+    for sheet in build_sheets():
+        layouts = {book: layouts[sheet.name] for book, layouts in books.items() if sheet.name in layouts}
+        tables[sheet.name], found = read_table(sheet, layouts, rules.context(sheet))
+        faults += found
+
+    def lacking(table: str, column: str) -> list[int]:
+        found = ((book, layouts.get(table)) for book, layouts in books.items())
+        return [book for book, layout in found if layout and layout.rows and column in layout.header.doubtful]
+
+    owners = Owners(tables)
+    nameless = [book for table in KINDS for book in lacking(table, "name")]
+    for table in KINDS:
+        tables[table] = owners.numbered(table, tables[table])
+    for table, column in (*((table, "owner") for table in OWNED), ("Mecha", "pilot")):
+        found_builds = owners.resolve(table, tables[table], column, nameless)
+        tables[table] = tables[table].with_columns(found_builds.alias("build" if column == "owner" else "pilot_build"))
+        if ownerless := lacking(table, column):
+            homes = list(sheets()[table].by_id[column].lookup)
+            anyone = owners.index.filter(col("book").is_in(ownerless), col("table").is_in(homes))
+            owners.doubts += [Doubt(build, table, unpriced=True) for build in anyone["build"]]
+    owners.doubts += [
+        Doubt(build, "Traits", unpriced=True) for build in owners.index.filter(col("name_key").is_null())["build"]
+    ]
+
+    traits = with_matches(tables["Traits"], "trait", Catalogue(rules, "Trait List", details=True))
+    skills = with_matches(tables["Skills"], "skill", Catalogue(rules, "Skill List", details=True))
+    loadout = with_matches(tables["Loadout"], "item", Catalogue(rules, "Weapons", "Components", details=False))
+    traits = traits.with_columns(custom=col("hint").is_not_null() & ~col("misspelt") & _is_given("points"))
+    loadout = loadout.with_columns(custom=col("hint").is_not_null() & col("retrofit") & _is_given("points"))
+    faults += _unknown(traits, "Traits", "trait", " A trait of your own needs its Points.")
+    faults += _unknown(skills.with_columns(custom=False), "Skills", "skill")
+    faults += _unknown(loadout, "Loadout", "item")
+    is_weapon = col("listed_in").eq_missing("Weapons")
+    unsure = {
+        "Traits": traits.filter(col("entry").is_null() & ~col("custom").fill_null(False))["build"],
+        "Skills": skills.filter(col("entry").is_null())["build"],
+        "Loadout": loadout.filter(col("entry").is_null() & ~col("custom").fill_null(False))["build"],
+    }
+    return Builds(
+        _with_doubts(owners, unsure),
+        tables["Characters"],
+        tables["Mecha"],
+        tables["RA Characters"],
+        with_entries(traits, rules.table("Trait List")),
+        with_entries(skills, rules.table("Skill List")),
+        with_entries(loadout.filter(~is_weapon), rules.table("Components")),
+        with_entries(loadout.filter(is_weapon), rules.table("Weapons")),
+        tables["Awards"],
+        tables["RA Purchases"],
+        faults + owners.faults,
+    )
+
+
+def _is_given(column: str) -> pl.Expr:
+    return col(column).is_not_null() | col(f"{column}_bad")
+
+
+def _unknown(rows: pl.DataFrame, table: str, column: str, more: str = "") -> list[Fault]:
+    homes = " or ".join(sheets()[table].by_id[column].lookup)
+
+    def message(row: Mapping[str, str]) -> str:
+        return f"'{row[column]}' is not in {homes}. {row['hint']}{'' if row['misspelt'] else more}"
+
+    named = rows.select("book", "row", "build", column, "hint", "misspelt", "custom")
+    return judge(named, table, [Law("unknown-name", column, col("hint").is_not_null() & ~col("custom"), message)])
+
+
+def _with_doubts(owners: Owners, unsure: Mapping[str, pl.Series]) -> pl.DataFrame:
+    """Mark the builds that may own more than is known, so that no rule blames them for lacking it."""
+
+    def among(builds: list[int]) -> pl.Expr:
+        return col("build").is_in(pl.Series(builds, dtype=pl.UInt32).implode())
+
+    return owners.index.with_columns(
+        unpriced=among([doubt.build for doubt in owners.doubts if doubt.unpriced]),
+        doubted=among([doubt.build for doubt in owners.doubts]),
+        **{
+            f"unsure_{table.lower()}": among(
+                [*builds.drop_nulls(), *(it.build for it in owners.doubts if it.table == table)]
+            )
+            for table, builds in unsure.items()
+        },
+    )

@@ -1,0 +1,84 @@
+"""Which row of a rule table a trait, skill or item names."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import polars as pl
+import polars.selectors as cs
+
+from macsys_xl.tables.rulebook import Rulebook
+from macsys_xl.tables.spelling import is_close, item_key, nearest_item, split_detail, without_tech_level
+
+_RENAMED = {"name": "entry", "cost": "list_cost", "row": "entry_row"}
+
+
+class Match(NamedTuple):
+    typed: str
+    entry: str | None = None  # the name of the rule table's row
+    listed_in: str | None = None
+    label: str | None = None  # the name to show: the entry's, with the detail that was typed
+    hint: str | None = None  # for a name that is unknown: what to do about it
+    misspelt: bool = False  # a near miss of a listed specialisation, which cannot pass as a custom trait
+
+
+class Catalogue:
+    """The names in some rule tables."""
+
+    def __init__(self, rules: Rulebook, *tables: str, details: bool) -> None:
+        spellings = {table: rules.spellings(table) for table in tables}
+        self._tables, self._details = tables, details
+        self._readable = None not in spellings.values()
+        entries = [(key, name, table) for table in tables for key, name in (spellings[table] or {}).items()]
+        entries.sort(key=lambda entry: entry[0] == item_key(entry[1]))  # a name wins over another table's alias
+        self._entries = {key: (name, table) for key, name, table in entries}
+        self._names = {key: name for key, name, _ in entries}
+        named = [(key, table) for key, name, table in entries if key == item_key(name)]
+        self._ambiguous = {key for key, table in named if self._entries[key][1] != table}
+
+    def match(self, typed: str) -> Match:
+        key = item_key(typed)
+        if key in self._ambiguous or not self._readable:
+            return Match(typed, label=typed)  # the fault is the rule table's
+        if key in self._entries:
+            entry, table = self._entries[key]
+            return Match(typed, entry, table, entry)
+        name, detail = split_detail(without_tech_level(typed))
+        if detail is not None and self._details:
+            if detail.strip(" +-").isdigit():
+                return Match(typed, label=typed, hint="Put a level or a price in its own column.", misspelt=True)
+            if meant := self._near_specialisation(item_key(name), item_key(detail)):
+                return Match(typed, label=typed, hint=f"Did you mean {meant}?", misspelt=True)
+            if item_key(name) in self._entries:
+                entry, table = self._entries[item_key(name)]
+                return Match(typed, entry, table, f"{entry} ({detail})" if detail else entry)
+        return Match(typed, label=typed, hint=self._hint(typed, name, detail))
+
+    def _specialisations(self, name_key: str) -> Mapping[str, str]:
+        parts = ((entry, *split_detail(entry)) for key, entry in self._names.items() if key.startswith(name_key))
+        return {item_key(detail): entry for entry, name, detail in parts if detail and item_key(name) == name_key}
+
+    def _near_specialisation(self, name_key: str, detail_key: str) -> str | None:
+        near = (entry for key, entry in self._specialisations(name_key).items() if is_close(detail_key, key))
+        return next(near, None)
+
+    def _hint(self, typed: str, name: str, detail: str | None) -> str:
+        if choices := sorted(self._specialisations(item_key(name)).values()):
+            return f"Use one of {', '.join(choices)}."
+        guess = nearest_item(typed, self._names) or nearest_item(name, self._names)
+        if guess and detail and self._details and split_detail(guess)[1] is None:
+            guess = f"{guess} ({detail})"
+        return f"Did you mean {guess}?" if guess else f"Pick a name from {' or '.join(self._tables)}, or add it there."
+
+
+def with_matches(rows: pl.DataFrame, column: str, catalogue: Catalogue) -> pl.DataFrame:
+    """Rows with the fields of the `Match` for the name in `column`."""
+    matches = [catalogue.match(typed) for typed in rows[column].drop_nulls().unique()]
+    schema = dict.fromkeys(Match._fields, pl.String()) | {"misspelt": pl.Boolean()}
+    found = pl.DataFrame(matches, schema=schema, orient="row").rename({"typed": column})
+    return rows.join(found, on=column, how="left", maintain_order="left")
+
+
+def with_entries(rows: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """Matched rows with the columns of the rule table's row that each names. Its Cost becomes `list_cost`."""
+    wanted = cs.exclude("book", "name_key", "aliases", "notes", "confirmed", cs.ends_with("_bad"))
+    return rows.join(table.select(wanted).rename(_RENAMED, strict=False), on="entry", how="left", maintain_order="left")

@@ -1,0 +1,114 @@
+"""What must hold between the rows of a rule table, and between tables."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from macsys_xl.findings import Fault
+from macsys_xl.tables.laws import Law, judge
+from macsys_xl.tables.schema import Sheet
+from macsys_xl.tables.spelling import item_key, nearest_item
+from macsys_xl.wording import listed
+
+if TYPE_CHECKING:
+    from macsys_xl.tables.rulebook import Rulebook
+
+col = pl.col
+LADDERS = ("Stat Costs", "Skill Costs", "Encumbrance", "Damage by ST", "Passive Defense", "Size and Range")
+
+
+def key_columns(sheet: Sheet) -> list[str]:
+    """The columns of a typed frame that tell its rows apart."""
+    return [f"{name}_key" if sheet.by_id[name].type in ("name", "item") else name for name in sheet.key]
+
+
+def is_repeated(sheet: Sheet) -> pl.Expr:
+    keys = key_columns(sheet)
+    if not keys:
+        return pl.lit(False)
+    return pl.struct(keys).is_duplicated() & pl.all_horizontal(col(keys).is_not_null())
+
+
+def incoherent(sheet: Sheet, frame: pl.DataFrame, rules: "Rulebook") -> Iterator[Fault]:
+    if sheet.key:
+        repeats = frame.filter(is_repeated(sheet)).with_columns(
+            rows=col("row").implode().over(key_columns(sheet), mapping_strategy="group_to_rows")
+        )
+        for row in repeats.iter_rows(named=True):
+            name = " ".join(listed([row[part]]) for part in sheet.key)
+            message = f"{name} stands on rows {listed(row['rows'][:10])}. Keep one, or rename the others."
+            yield Fault("duplicate", sheet.name, 0, row["row"], sheet.key[0], message)
+    if "aliases" in frame.columns:
+        yield from _shared_aliases(sheet, frame)
+    if "needs" in frame.columns:
+        yield from _unknown_needs(sheet, frame, rules)
+    if sheet.name in LADDERS and frame.is_empty():
+        message = f"{sheet.name} has no rows. Fill it in, or delete the sheet to use the built-in table."
+        yield Fault("missing-value", sheet.name, 0, rules.layouts[sheet.name].header.row + 1, 1, message)
+    if laws := _LAWS.get(sheet.name):
+        yield from judge(frame, sheet.name, laws(rules))
+
+
+def _shared_aliases(sheet: Sheet, frame: pl.DataFrame) -> Iterator[Fault]:
+    claims: dict[str, dict[int, str]] = {}
+    for row, aliases in frame.select("row", "aliases").drop_nulls().iter_rows():
+        for alias in aliases:
+            claims.setdefault(item_key(alias), {})[row] = alias
+    for rows in claims.values():
+        for row, alias in rows.items() if len(rows) > 1 else ():
+            message = f"The alias {alias} stands on rows {listed(rows)}. Keep it on one."
+            yield Fault("duplicate", sheet.name, 0, row, "aliases", message)
+
+
+def _unknown_needs(sheet: Sheet, frame: pl.DataFrame, rules: "Rulebook") -> Iterator[Fault]:
+    known = rules.spellings(sheet.name) or {}
+    for row, needs in frame.select("row", "needs").drop_nulls().iter_rows():
+        for name in needs:
+            if known and item_key(name) not in known:
+                guess = nearest_item(name, known)
+                remedy = f"Did you mean {guess}?" if guess else "Name a row of this sheet."
+                yield Fault("unknown-name", sheet.name, 0, row, "needs", f"{sheet.name} has no '{name}'. {remedy}")
+
+
+def _names_clash(other: str, rules: "Rulebook") -> Law:
+    return Law(
+        "duplicate",
+        "name",
+        col("name_key").is_in(rules.table(other)["name_key"].implode()),
+        f"{{name}} is in {other} too, so Loadout cannot tell which is meant. Rename one.",
+    )
+
+
+def _weapon_laws(rules: "Rulebook") -> list[Law]:
+    launchers = rules.table("Weapon Families").filter(col("class") == "Launcher")["name"]
+    return [
+        _names_clash("Components", rules),
+        Law(
+            "missing-value",
+            "shots",
+            col("family").is_in(launchers.implode()) & col("shots").is_null() & ~col("shots_bad"),
+            "{name} is a {family}, and those run out. Type its Shots.",
+        ),
+        Law(
+            "bad-value",
+            "half_range",
+            col("half_range") > col("max_range"),
+            "Half Range {half_range} is beyond Max Range {max_range}. Swap them, or lower Half Range.",
+        ),
+    ]
+
+
+def _no_gaps(column: str, *within: str) -> list[Law]:
+    level = col(column)
+    has_lower = (level > level.min()) & ~(level - 1).is_in(level.implode())
+    gap = (has_lower.over(within) if within else has_lower) & ~pl.any_horizontal(col("^.*_bad$").any())
+    return [Law("bad-value", column, gap, f"The level below {{{column}}} is missing. Add a row for every level.")]
+
+
+_LAWS: dict[str, Callable[["Rulebook"], list[Law]]] = {
+    "Weapons": _weapon_laws,
+    "Components": lambda rules: [_names_clash("Weapons", rules)],
+    "Stat Costs": lambda rules: _no_gaps("level"),
+    "Skill Costs": lambda rules: _no_gaps("relative_level", "type", "difficulty"),
+}

@@ -1,0 +1,142 @@
+"""Which sheet is which, where its header row is, and which column is which."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from macsys_xl.findings import Fault
+from macsys_xl.tables.cells import shown
+from macsys_xl.tables.schema import OURS, Column, Sheet, sheets
+from macsys_xl.tables.spelling import is_plural, is_slip, item_key, split_detail
+from macsys_xl.workbook.grid import Cell, Grid, Unsaved
+
+HEADER_SEARCH = 100  # the header is among this many first rows that hold anything
+_HARMLESS_DETAILS = {"pts", "points", "optional", "required", "yn", "yesno"}
+
+
+@dataclass
+class Header:
+    """A sheet's header row. Columns are given by number."""
+
+    row: int
+    columns: dict[str, int] = field(default_factory=dict)  # declared columns, by id
+    results: dict[int, str] = field(default_factory=dict)  # our result columns, and their headers
+    own: dict[int, str] = field(default_factory=dict)  # the user's columns, and their headers
+    doubtful: set[str] = field(default_factory=set)  # ids whose cells are not known, so that no default may stand in
+    faults: list[Fault] = field(default_factory=list)
+
+
+def is_ours(cell: Cell) -> bool:
+    """Whether a header, or a sheet's A1, marks results."""
+    if isinstance(cell, Unsaved):
+        return f'"{OURS}' in cell.formula
+    return isinstance(cell, str) and cell.replace("\u00a0", " ").startswith(OURS)
+
+
+def sheet_named(name: str) -> tuple[Sheet | None, int]:
+    """The declared sheet that a tab's name stands for, and how surely: 0 its name, 1 another name of it, 2 a slip."""
+    key = item_key(name)
+    spellings = _sheet_spellings()
+    if key in spellings:
+        return spellings[key], int(key != item_key(spellings[key].name))
+    for certainty, alike in ((1, is_plural), (2, is_slip)):
+        for spelling, sheet in spellings.items():
+            if alike(key, spelling):
+                return sheet, certainty
+    return None, 0
+
+
+@cache
+def _sheet_spellings() -> dict[str, Sheet]:
+    return {item_key(name): sheet for sheet in sheets().values() for name in (sheet.name, *sheet.aliases)}
+
+
+@cache
+def _column_spellings(sheet: Sheet) -> dict[str, Column]:
+    names = {item_key(name): column for column in sheet.columns for name in (*column.aliases, column.name)}
+    singulars = {key.removesuffix("s"): column for key, column in names.items() if len(key) > 3}
+    return {key + "s": column for key, column in names.items() if len(key) > 3} | singulars | names
+
+
+def column_named(text: str, sheet: Sheet) -> Column | None:
+    """The declared column under this header. `Height (ft)` is Height, and `Height (m)` is not."""
+    spellings = _column_spellings(sheet)
+    if column := spellings.get(item_key(text)):
+        return column
+    name, detail = split_detail(text)
+    if detail and (column := spellings.get(item_key(name))):
+        key = item_key(detail)
+        if key in _HARMLESS_DETAILS or key in column.units or spellings.get(key) is column:
+            return column
+    return None
+
+
+def find_header(grid: Grid, sheet: Sheet) -> Header | None:
+    """The first row with every required column, or else the one with the most declared columns. None if it is empty."""
+    best: tuple[int, int, dict[int, Cell]] | None = None
+    for row, cells in _filled_rows(grid):
+        texts = [cell for cell in cells.values() if isinstance(cell, str) and not is_ours(cell)]
+        known = {column for text in texts if (column := column_named(text, sheet))}
+        if best is None or len(known) > best[0]:
+            best = len(known), row, cells
+        if len(known) > 1 and known.issuperset(sheet.required):
+            break
+        if best[0] == 1 and len(known) == 1 and len(cells) >= len(best[2]) and row <= best[1] + 3 and row != best[1]:
+            best = (1, row, cells) if known.issuperset(sheet.required) else best  # under a title such as "Mecha"
+    return None if best is None else _read_header(best[1], best[2], sheet)
+
+
+def _filled_rows(grid: Grid) -> Iterator[tuple[int, dict[int, Cell]]]:
+    seen = 0
+    for index, row in enumerate(grid.row_numbers):
+        if cells := {number: column[index] for number, column in grid.columns.items() if column[index] != ""}:
+            yield row, cells
+            seen += 1
+            if seen == HEADER_SEARCH:
+                return
+
+
+def _read_header(row: int, cells: Mapping[int, Cell], sheet: Sheet) -> Header:
+    header = Header(row)
+    claims: dict[Column, dict[int, str]] = {}
+    for number, cell in cells.items():
+        text = shown(cell)
+        if is_ours(cell):
+            header.results[number] = text
+        elif column := column_named(text, sheet):
+            claims.setdefault(column, {})[number] = text
+        elif text:
+            header.own[number] = text
+    for column, texts in claims.items():
+        exact = {number: text for number, text in texts.items() if item_key(text) == item_key(column.name)}
+        rivals = exact or texts
+        header.columns[column.id] = first = min(rivals)
+        header.own |= {number: text for number, text in texts.items() if number != first}
+        if len(rivals) > 1 and column.type != "note":
+            header.doubtful.add(column.id)
+            message = f"{len(rivals)} columns are headed {column.name}. Keep one, and rename the rest."
+            header.faults += [Fault("duplicate", sheet.name, 0, row, number, message) for number in rivals]
+    for column in sheet.columns:
+        if column.id not in header.columns and column.type != "note":
+            _report_absent(column, sheet, header, min(cells))
+    return header
+
+
+def _report_absent(column: Column, sheet: Sheet, header: Header, leftmost: int) -> None:
+    key = item_key(column.name)
+    meant = {key, *(item_key(alias) for alias in column.aliases if len(alias) > 5)}
+    for number, text in header.own.items():
+        typed = item_key(split_detail(text)[0])
+        if any(is_slip(typed, spelling) for spelling in meant):
+            message = (
+                f"'{text}' looks like the column {column.name}, which is absent. "
+                f"Rename it {column.name} or, if it is your own, add a {column.name} column too."
+            )
+            at = number
+            break
+    else:
+        if not column.required:
+            return
+        message, at = f"{sheet.name} has no {column.name} column. Add one with that header.", leftmost
+    header.doubtful.add(column.id)
+    header.faults.append(Fault("missing-column", sheet.name, 0, header.row, at, message))

@@ -1,0 +1,84 @@
+"""The Settings sheet, which falls back row by row."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from macsys_xl.findings import Fault
+from macsys_xl.tables.builtin import built_in
+from macsys_xl.tables.cells import is_blank, read_cell, shown
+from macsys_xl.tables.layout import Layout
+from macsys_xl.tables.schema import Column, sheets
+from macsys_xl.tables.spelling import item_key, nearest_item
+from macsys_xl.tables.typed import Context, read_columns
+from macsys_xl.workbook.grid import Cell
+
+Settings = Mapping[str, Any]  # by the setting's name: an int, a bool or a name
+
+
+class Declared(NamedTuple):
+    column: Column
+    cell: Cell
+
+
+@cache
+def _declared() -> dict[str, Declared]:
+    sheet = sheets()["Settings"]
+    cells = built_in(sheet).cells
+    found = {}
+    for name, cell in zip(map(str, cells["setting"]), cells["value"], strict=True):
+        kind = "flag" if cell in ("yes", "no") else "text" if isinstance(cell, str) else "whole"
+        declared: dict[str, Any] = {"type": kind, "min": 0, "required": True, **sheet.rows.get(name, {})}
+        found[item_key(name)] = Declared(Column(name, **declared), cell)
+    return found
+
+
+@cache
+def built_in_settings() -> Settings:
+    return {column.name: _typed(read_cell(cell, column, {}), column) for column, cell in _declared().values()}
+
+
+def _typed(value: Any, column: Column) -> Any:
+    return int(value) if column.type == "whole" else value
+
+
+def read_settings(layout: Layout, context: Context) -> tuple[Settings, list[Fault]]:
+    """The settings that a sheet gives. One with a mistake is left out, and so falls back."""
+    faults = list(layout.header.faults)
+    if faults:
+        return {}, faults
+    rows: dict[Column, list[int]] = {}
+    cells: dict[Column, list[Cell]] = {}
+    settings = {}
+    for row, declared, cell in _known_rows(layout, faults):
+        rows.setdefault(declared.column, []).append(row)
+        if cell == declared.cell:
+            settings[declared.column.name] = built_in_settings()[declared.column.name]
+        elif not is_blank(cell):
+            cells[declared.column] = [cell]
+    for column, places in rows.items():
+        if len(places) > 1:
+            settings.pop(column.name, None)
+            cells.pop(column, None)
+            message = f"{column.name} is set {len(places)} times. Keep one row."
+            faults += [Fault("duplicate", "Settings", 0, row, "setting", message) for row in places]
+    for parsed in read_columns(cells, context):
+        if trouble := parsed.troubles.get(0):
+            faults.append(Fault(trouble[0], "Settings", 0, rows[parsed.column][0], "value", trouble[1]))
+        elif parsed.values[0] is not None:
+            settings[parsed.column.name] = _typed(parsed.values[0], parsed.column)
+    return settings, faults
+
+
+def _known_rows(layout: Layout, faults: list[Fault]) -> Iterator[tuple[int, Declared, Cell]]:
+    for row, name, cell in zip(layout.rows, map(shown, layout.cells["setting"]), layout.cells["value"], strict=True):
+        if declared := _declared().get(item_key(name)):
+            yield row, declared, cell
+        elif not name:
+            faults.append(Fault("missing-value", "Settings", 0, row, "setting", "Setting is blank. Name the setting."))
+        else:
+            guess = nearest_item(name, {key: known.column.name for key, known in _declared().items()})
+            remedy = f"Did you mean {guess}?" if guess else "A workbook from `macsys-xl new` lists them all."
+            faults.append(
+                Fault("unknown-name", "Settings", 0, row, "setting", f"No setting is called '{name}'. {remedy}")
+            )

@@ -1,0 +1,71 @@
+"""Every table of ours in a workbook."""
+
+from dataclasses import dataclass, field
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.findings import Finding
+from macsys_xl.tables.headers import is_ours, sheet_named
+from macsys_xl.tables.layout import Layout, find_layout
+from macsys_xl.tables.numbers import Unreadable, read_number
+from macsys_xl.tables.schema import Sheet
+from macsys_xl.tables.spelling import item_key
+from macsys_xl.wording import listed, plain
+from macsys_xl.workbook.grid import Book
+
+FORMAT_VERSION = 1
+VERSION_SETTING = "Format version"
+
+
+@dataclass(eq=False)
+class Survey:
+    book: Book
+    layouts: dict[str, Layout] = field(default_factory=dict)  # by the declared sheet's name
+    findings: list[Finding] = field(default_factory=list)  # about the names of sheets
+
+
+def survey(book: Book, *, may_be_bare: bool = False) -> Survey:
+    """Find and read our sheets. A workbook with none is refused unless it `may_be_bare`."""
+    claims: list[tuple[int, str, Sheet]] = []
+    for name in book.sheet_names:
+        sheet, doubt = sheet_named(name)
+        if sheet:
+            claims.append((doubt, name, sheet))
+    claims.sort(key=lambda claim: claim[0])
+    found = Survey(book)
+    for (doubt, name, sheet), grid in zip(claims, book.grids(name for _, name, _ in claims), strict=True):
+        layout = find_layout(grid, sheet)
+        if layout is None or (is_ours(grid.cell(1, 1)) and not layout.header.columns):
+            continue
+        if doubt and len(layout.header.columns) < min(2, len(sheet.required)):
+            continue  # a user's sheet with a name like ours
+        taken = found.layouts.setdefault(sheet.name, layout)
+        if taken is not layout:
+            message = f"This sheet is not read, because {taken.grid.name} is. Move its rows there, or rename it."
+        elif doubt == 2:
+            message = (
+                f"This sheet is read as {sheet.name}. Rename it {sheet.name} or, if it is your own, anything else."
+            )
+        else:
+            continue
+        found.findings.append(Finding("warning", "near-miss", name, "A1", 1, message))
+    if not found.layouts and not may_be_bare:
+        raise MacsysError(
+            f"It has no MACsys sheet, only {listed(book.sheet_names[:6])}. "
+            "Name a sheet Characters, Mecha or Weapons, or start from `macsys-xl new`."
+        )
+    _refuse_newer(found.layouts.get("Settings"))
+    return found
+
+
+def _refuse_newer(settings: Layout | None) -> None:
+    for row in settings.rows if settings else ():
+        if settings and item_key(settings.text(row, "setting") or "") == item_key(VERSION_SETTING):
+            try:
+                version = read_number(settings.text(row, "value") or "")
+            except Unreadable:
+                continue  # reported at its cell, like any bad setting
+            if version and version > FORMAT_VERSION:
+                raise MacsysError(
+                    f"It has format version {plain(float(version))}, and this macsys-xl reads up to version "
+                    f"{FORMAT_VERSION}. Install a newer macsys-xl."
+                )

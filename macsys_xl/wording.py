@@ -1,0 +1,44 @@
+"""Numbers and lists as messages spell them."""
+
+import re
+from collections.abc import Iterable
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(value: object) -> str:
+    """12 for 12.0, yes for True, and ? for what is not known."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.15g}" if value else "0"
+    return "?" if value is None else str(value)
+
+
+def signed(value: float | None) -> str:
+    return plain(value) if value is None or value < 0 else f"+{plain(value)}"
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    """`a, b and c`."""
+    names = [plain(word) for word in words]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: float | None, noun: str, plural: str | None = None) -> str:
+    """`1 error`, `2,000 errors`."""
+    figure = f"{number:,}" if isinstance(number, int) else plain(number)
+    return f"{figure} {noun if number == 1 else plural or noun + 's'}"
+
+
+def dice_text(dice: int | None, adds: int | None, times: int = 1) -> str | None:
+    """`3d+2`, `6dx10` or `(3d+2)x10`."""
+    if dice is None or adds is None:
+        return None
+    roll = f"{dice}d{adds:+}" if adds else f"{dice}d" if dice else "0"
+    return roll if times == 1 else f"({roll})x{times}" if adds else f"{roll}x{times}"
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters spelled out, so that it cannot steer a terminal."""
+    return text if text.isprintable() else _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
