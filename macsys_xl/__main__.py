@@ -1,0 +1,5 @@
+"""`python -m macsys_xl`."""
+
+from macsys_xl.cli.app import main
+
+main()

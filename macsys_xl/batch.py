@@ -1,0 +1,116 @@
+"""Checking and computing any number of workbooks. One that fails does not stop the rest."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.loading import PathLike, about, load
+from macsys_xl.report.outcome import Report
+from macsys_xl.tables.survey import Survey, survey
+from macsys_xl.workbook.read import open_book
+
+if TYPE_CHECKING:
+    from macsys_xl.assessment import Assessment
+
+Progress = Callable[[int, int], None]  # workbooks done, of how many
+ROWS_AT_ONCE = 400_000  # bounds the memory that a folder of any size takes
+_READ_AHEAD = 2
+
+
+def _read(path: Path) -> Survey | MacsysError:
+    try:
+        if path.is_dir():
+            raise MacsysError("This folder holds no workbook.")
+        return survey(open_book(path))
+    except MacsysError as error:
+        return error
+
+
+def _surveys(paths: Sequence[Path], pool: ThreadPoolExecutor) -> Iterator[tuple[Path, Survey | MacsysError]]:
+    """Reading starts at once, and stays a few files ahead."""
+    waiting = iter(paths)
+    reading: deque[tuple[Path, Future[Survey | MacsysError]]] = deque(
+        (path, pool.submit(_read, path)) for path in islice(waiting, _READ_AHEAD)
+    )
+
+    def in_order() -> Iterator[tuple[Path, Survey | MacsysError]]:
+        while reading:
+            path, future = reading.popleft()
+            reading.extend((later, pool.submit(_read, later)) for later in islice(waiting, 1))
+            yield path, future.result()
+
+    return in_order()
+
+
+def assessed_books(
+    paths: Sequence[Path], imposed: Survey | None, progress: Progress | None = None
+) -> Iterator[tuple[Path, "Assessment | MacsysError"]]:
+    """Each workbook's assessment, or why it has none, in order."""
+    with ThreadPoolExecutor(_READ_AHEAD) as pool:
+        surveys = _surveys(paths, pool)
+        from macsys_xl.assessment import assess
+
+        pending: list[tuple[Path, Survey | MacsysError]] = []
+        rows = 0
+        for done, (path, found) in enumerate(surveys, 1):
+            pending.append((path, found))
+            rows += sum(len(layout.rows) for layout in found.layouts.values()) if isinstance(found, Survey) else 0
+            if progress:
+                progress(done, len(paths))
+            if rows >= ROWS_AT_ONCE or done == len(paths):
+                results = iter(assess([it for _, it in pending if isinstance(it, Survey)], imposed))
+                yield from ((path, next(results) if isinstance(it, Survey) else it) for path, it in pending)
+                pending, rows = [], 0
+
+
+def run_batch(
+    paths: Sequence[Path],
+    rules: PathLike | None,
+    write: Callable[[Path, "Assessment"], Path] | None = None,
+    progress: Progress | None = None,
+) -> list[Report]:
+    """A report for each workbook, then one for the `--rules` workbook if that has mistakes."""
+    imposed, of_rules = load_rules(rules)
+    reports = []
+    for path, assessed in assessed_books(paths, imposed, None if write else progress):
+        if isinstance(assessed, MacsysError):
+            reports.append(Report(path, error=str(assessed)))
+        else:
+            report = report_of(path, assessed)
+            try:
+                reports.append(replace(report, written=write(path, assessed)) if write else report)
+            except MacsysError as error:
+                reports.append(replace(report, error=str(error)))
+        if write and progress:
+            progress(len(reports), len(paths))
+    return reports + ([of_rules] if of_rules else [])
+
+
+def report_of(path: Path, assessed: "Assessment") -> Report:
+    return Report(path, assessed.findings, assessed.builds, assessed.rules_note)
+
+
+def load_rules(rules: PathLike | None) -> tuple[Survey | None, Report | None]:
+    """The `--rules` workbook, and its mistakes if it has any."""
+    if rules is None:
+        return None, None
+    imposed = load(rules)
+    from macsys_xl.assessment import rule_findings
+
+    with about(rules):
+        findings = rule_findings(imposed)
+    return imposed, Report(Path(rules), findings) if findings else None
+
+
+def assess_file(path: PathLike, rules: PathLike | None = None) -> "Assessment":
+    """One workbook. Raises MacsysError if it cannot be read."""
+    [(_, assessed)] = assessed_books([Path(path)], load_rules(rules)[0])
+    with about(path):
+        if isinstance(assessed, MacsysError):
+            raise assessed
+    return assessed

@@ -1,0 +1,75 @@
+"""The `macsys-xl` program."""
+
+import gc
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli import commands
+from macsys_xl.cli.output import complain
+from macsys_xl.errors import MacsysError
+
+_FIRST = ("new", "check", "compute", "show", "excel", "watch", "export", "generate", "odds", "duel", "balance")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"macsys-xl {version('macsys-xl')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check, price and share MACsys characters and mecha kept in spreadsheets.
+
+    Start with: macsys-xl new party.xlsx --example
+    """
+
+
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """The program with all its commands, or with only the one that the arguments name."""
+    found = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+    names = [name for name in dict.fromkeys((*_FIRST, *found)) if name in found]
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name in [name for name in arguments[:1] if name in names] or names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
+    try:
+        build_app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="macsys-xl")
+    except MacsysError as error:
+        complain(str(error))
+        return 2
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else 0
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would otherwise refuse 雷電
+    gc.set_threshold(1_000_000)  # a roster is millions of objects without cycles
+    code = run()
+    gc.freeze()  # and they need no last collection
+    sys.exit(code)

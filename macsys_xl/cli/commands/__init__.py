@@ -1,0 +1,1 @@
+"""One file a command. Each has a function `command`, and imports the library only when that runs."""

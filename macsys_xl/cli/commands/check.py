@@ -1,0 +1,17 @@
+from macsys_xl.cli.options import AllFindings, Format, OutputFormat, Paths, ReportFile, Rules
+from macsys_xl.cli.output import finish, progress_bar
+
+
+def command(
+    paths: Paths,
+    rules: Rules = None,
+    report: ReportFile = None,
+    in_full: AllFindings = False,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Find the mistakes in workbooks, and change nothing."""
+    from macsys_xl.api import check
+
+    with progress_bar("Checking") as progress:
+        reports = check(paths, rules=rules, report=report, progress=progress)
+    finish(reports, form, in_full=in_full)

@@ -1,0 +1,18 @@
+from macsys_xl.cli.options import AllFindings, Format, Out, OutputFormat, Paths, ReportFile, Rules
+from macsys_xl.cli.output import finish, progress_bar
+
+
+def command(
+    paths: Paths,
+    out: Out = None,
+    rules: Rules = None,
+    report: ReportFile = None,
+    in_full: AllFindings = False,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Write costs, stats and mistakes beside what was typed."""
+    from macsys_xl.api import compute
+
+    with progress_bar("Computing") as progress:
+        reports = compute(paths, out=out, rules=rules, report=report, progress=progress)
+    finish(reports, form, in_full=in_full)

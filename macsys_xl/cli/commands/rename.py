@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Book, Format, Out, OutputFormat, Rules
+from macsys_xl.cli.output import print_json, say
+from macsys_xl.wording import counted, listed
+
+
+def command(
+    book: Book,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A build, or a row of a rule table.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Its new name.")],
+    of: Annotated[
+        str | None, typer.Option("--in", metavar="SHEET", help="The sheet that lists it, if several do.")
+    ] = None,
+    out: Out = None,
+    rules: Rules = None,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Rename a build or a rule item in every cell that names it."""
+    from macsys_xl.rename import rename
+
+    done = rename(book, old, new, of=of, out=out, rules=rules)
+    if form == OutputFormat.JSON:
+        workbooks = [done.report.as_json()] if done.report else []
+        print_json(
+            {"cells": done.cells, "formulas": done.formulas, "alias_kept": done.alias_kept, "workbooks": workbooks}
+        )
+    else:
+        say(f"Renamed {old} to {new} in {counted(len(done.cells), 'cell')}.")
+        if done.alias_kept:
+            say(f"{old} stays as an alias, because a default or a built-in table uses that name.")
+        if done.report:
+            say(f"{done.report.path}: {done.report.tally}.")
+        else:
+            say(
+                f"Formulas in {listed(done.formulas[:5])} still show {old}. "
+                "Open and save the workbook, then compute it."
+            )
+    raise typer.Exit(done.report.exit_code if done.report else 0)

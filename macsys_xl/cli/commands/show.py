@@ -1,0 +1,35 @@
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.cli.output import complain, print_json, say
+from macsys_xl.errors import MacsysError
+
+Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="A character or mecha. All of them if left out.")]
+
+
+def command(book: Book, name: Name = None, rules: Rules = None, form: Format = OutputFormat.TEXT) -> None:
+    """Print a build's figures, and where each comes from."""
+    from macsys_xl.batch import assess_file
+
+    assessed = assess_file(book, rules)
+    from macsys_xl.report.records import records
+    from macsys_xl.report.selection import builds_named
+
+    try:
+        builds = records(assessed, None if name is None else builds_named(assessed.builds, name))
+    except MacsysError as unknown:  # the workbook could be read, so the exit code stays 0
+        complain(str(unknown))
+        builds = []
+    if form == OutputFormat.JSON:
+        print_json({"builds": builds, "rules": assessed.rules_note})
+    elif builds or name is None:
+        from rich.console import Console
+
+        from macsys_xl.report.statblock import stat_block
+
+        console = Console()
+        for build in builds:
+            console.print(stat_block(build))
+        say(assessed.rules_note if builds else "This workbook has no builds yet.")

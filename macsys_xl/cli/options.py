@@ -1,0 +1,31 @@
+"""Options that are named and explained alike in every command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class OutputFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Book = Annotated[Path, typer.Argument(metavar="BOOK", help="A workbook.", show_default=False)]
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Workbooks, or folders of them.", show_default=False)
+]
+Rules = Annotated[Path | None, typer.Option("--rules", metavar="BOOK", help="Use this workbook's rule tables first.")]
+Format = Annotated[
+    OutputFormat, typer.Option("--format", case_sensitive=False, help="Text for people, or JSON for programs.")
+]
+ReportFile = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="OUT.xlsx", help="Also write one workbook of all builds and findings."),
+]
+AllFindings = Annotated[bool, typer.Option("--all", help="Print every finding, however many there are.")]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "-o", metavar="OUT", help="Write here and leave the original alone; a folder for several."),
+]

@@ -1,0 +1,68 @@
+"""Printing, for every command."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import typer
+
+from macsys_xl.cli.options import OutputFormat
+from macsys_xl.wording import printable
+
+if TYPE_CHECKING:
+    from macsys_xl.report.outcome import Report
+
+
+def say(text: str) -> None:
+    """Print a line that may hold a user's text."""
+    typer.echo(printable(text))
+
+
+def complain(text: str) -> None:
+    typer.secho(printable(text), err=True, fg="red")
+
+
+def print_json(data: object) -> None:
+    typer.echo(json.dumps(data, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None, allow_nan=False))
+
+
+def line_width() -> int | None:
+    """Where to wrap, or None when the output goes to a file or a program."""
+    return max(shutil.get_terminal_size().columns, 40) if sys.stdout.isatty() else None
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function of (done, of how many) that draws a bar, if there are several steps and someone is watching."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def advance(done: int, total: int) -> None:
+            if total > 1 and sys.stderr.isatty() and not bars:
+                from rich.console import Console
+                from rich.progress import MofNCompleteColumn, Progress
+
+                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+                bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
+                bars[0].add_task(label)
+            for bar in bars:
+                bar.update(bar.task_ids[0], completed=done, total=total)
+
+        yield advance
+
+
+def finish(reports: Sequence["Report"], form: OutputFormat, *, in_full: bool = False) -> NoReturn:
+    """Print a batch's reports, and exit with the worst of their codes."""
+    from macsys_xl.report.terminal import report_lines
+
+    if form == OutputFormat.JSON:
+        print_json({"workbooks": [report.as_json() for report in reports]})
+    elif lines := list(report_lines(reports, line_width(), in_full=in_full)):
+        typer.echo("\n".join(lines))
+    for report in reports:
+        if report.error:
+            complain(f"{report.path}: {report.error}")
+    raise typer.Exit(max((report.exit_code for report in reports), default=0))

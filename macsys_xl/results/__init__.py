@@ -1,0 +1,1 @@
+"""What `compute` writes into a workbook, as a plan."""

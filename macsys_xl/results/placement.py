@@ -1,0 +1,61 @@
+"""Where our columns and sheets go, so that nothing a user made is taken over."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+
+import polars as pl
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.tables.headers import is_ours
+from macsys_xl.tables.layout import Layout
+from macsys_xl.workbook.grid import LAST_COLUMN, Book
+
+_ROOM = 100  # a header further right than this many columns from the edge is a stray
+
+
+def free_columns(layout: Layout, needed: int) -> list[int]:
+    """The first empty columns to the right of the header."""
+    grid, header = layout.grid, layout.header
+    headed = chain(header.columns.values(), header.results, header.own)
+    start = max((number for number in headed if number < LAST_COLUMN - _ROOM), default=0) + 1
+    areas = [area for area in (*grid.merged, *grid.tables) if area.bottom >= header.row]
+    with_formulas = {number for _, number in grid.formulas} if needed else set()
+
+    def is_free(number: int) -> bool:
+        cells = grid.columns.get(number, ())
+        covered = any(area.left <= number <= area.right for area in areas)
+        return cells.count("") == len(cells) and number not in with_formulas and not covered
+
+    found = [number for number, _ in zip(filter(is_free, range(start, LAST_COLUMN + 1)), range(needed), strict=False)]
+    if len(found) < needed:
+        raise MacsysError(f"The sheet {grid.name} has no room for results. Leave {needed} empty columns on its right.")
+    return found
+
+
+def our_sheet(book: Book, name: str) -> str:
+    """The name of our sheet: `Roster`, or `Roster (macsys)` where that is a user's."""
+    existing = {other.casefold(): other for other in book.sheet_names}
+    taken = [
+        existing[it.casefold()]
+        for it, _ in zip(_names(name), range(len(existing) + 2), strict=False)
+        if it.casefold() in existing
+    ]
+    ours = next((other for other in taken if is_ours(book.corner(other))), None)
+    return ours or next(it for it in _names(name) if it.casefold() not in existing)
+
+
+def _names(name: str) -> Iterator[str]:
+    return chain((name, f"{name} (macsys)"), (f"{name} (macsys {number})" for number in count(2)))
+
+
+def fitted(texts: Sequence[int | None], least: float = 0, most: float = 255) -> float:
+    """The width of a column whose longest texts have these lengths."""
+    return min(max(least, *((length or 0) * 1.1 + 2 for length in texts)), most)
+
+
+def longest(values: pl.Series) -> int:
+    """The width of a column's longest value, in characters. Those of East Asia count double."""
+    if values.dtype != pl.String:
+        values = pl.Series([values.min(), values.max()], dtype=values.dtype).cast(pl.String)
+    widest = ((values.str.len_chars() + values.str.len_bytes()) // 2).max()
+    return widest if isinstance(widest, int) else 0

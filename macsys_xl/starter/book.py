@@ -1,0 +1,71 @@
+"""A new workbook: build sheets to fill in, result sheets, and every rule table."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from macsys_xl.batch import load_rules
+from macsys_xl.errors import MacsysError
+from macsys_xl.loading import PathLike, about
+from macsys_xl.results.plan import RESULT_SHEETS
+from macsys_xl.starter.cells import as_bytes, empty_workbook
+from macsys_xl.starter.dropdowns import Dropdowns
+from macsys_xl.starter.sheets import Cells, start_sheet, table_sheet
+from macsys_xl.tables.builtin import built_in, shipped
+from macsys_xl.tables.cells import shown
+from macsys_xl.tables.rulebook import Layouts
+from macsys_xl.tables.schema import OURS, build_sheets, rule_sheets, sheets
+from macsys_xl.tables.spelling import item_key
+from macsys_xl.workbook.read import FileBook
+from macsys_xl.writing import edited, save_computed
+
+
+def new_book(label: str, tables: Mapping[str, Cells]) -> FileBook:
+    """A workbook with these tables, by sheet name, and no results yet. Rule tables that are not given are built-in."""
+    book = empty_workbook()
+    start_sheet(book.create_sheet("Start"))
+    for name in (*(sheet.name for sheet in build_sheets()), *RESULT_SHEETS, *(sheet.name for sheet in rule_sheets())):
+        book.create_sheet(name)
+    for name in RESULT_SHEETS:
+        book[name]["A1"] = OURS + name
+        book[name].sheet_properties.tabColor = "2E8B57"
+    dropdowns = Dropdowns(book)
+    for name, sheet in sheets().items():
+        cells = tables.get(name, built_in(sheet).cells if sheet.kind == "rules" else {})
+        table_sheet(book[name], sheet, _all_settings(cells) if name == "Settings" else cells, dropdowns)
+    return FileBook(as_bytes(book), label)
+
+
+def _all_settings(given: Cells) -> Cells:
+    """Every setting, with the given values in place of the built-in ones."""
+    usual = built_in(sheets()["Settings"]).cells
+    values = {
+        item_key(shown(name)): value
+        for name, value in zip(given.get("setting", ()), given.get("value", ()), strict=False)
+    }
+    pairs = zip(usual["setting"], usual["value"], strict=True)
+    return {**usual, "value": [values.get(item_key(shown(name)), value) for name, value in pairs]}
+
+
+def rule_tables(layouts: Layouts) -> dict[str, Cells]:
+    """The rule sheets among a workbook's layouts, ready for `new_book`."""
+    return {name: layout.cells for name, layout in layouts.items() if layout.sheet.kind == "rules"}
+
+
+def require_unused(path: Path) -> None:
+    """A new workbook never replaces a file."""
+    if path.suffix.lower() != ".xlsx":
+        raise MacsysError(f"A new workbook's name ends in .xlsx, such as {path.stem or 'party'}.xlsx.")
+    if path.exists() or path.is_symlink():
+        raise MacsysError("It exists already. Pick another name, or delete it first.")
+
+
+def write_new(path: Path, example: str | None, rules: PathLike | None) -> Path:
+    imposed = load_rules(rules)[0]
+    found = {name: shipped(example, sheet) for name, sheet in sheets().items()} if example else {}
+    if example and not any(found.values()):
+        raise MacsysError(f"There is no example called {example}. Use academy, campaign or mistakes.")
+    tables: dict[str, Cells] = {name: layout.cells for name, layout in found.items() if layout}
+    with about(path):
+        require_unused(path)
+        book = new_book(str(path), tables | rule_tables(imposed.layouts if imposed else {}))
+        return save_computed(edited(book, []), path)

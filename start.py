@@ -1,0 +1,50 @@
+"""Run macsys-xl, or its tests, on a machine that has only Python 3.11 or later.
+
+    python start.py compute party.xlsx    any macsys-xl command
+    python start.py test                  the test suite
+
+The first run installs what is needed into the folder .venv beside this file.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+HOME = Path(__file__).resolve().parent
+VENV = HOME / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    """Install the project, unless that was done since it last moved or changed its requirements."""
+    stamp = VENV / f"installed{extras}.txt"
+    wanted = hashlib.sha256(os.fsencode(HOME) + (HOME / "pyproject.toml").read_bytes()).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="ascii") == wanted:
+        return
+    print(f"Setting up in {VENV}. This takes a minute, once.", file=sys.stderr)
+    if not PYTHON.exists():
+        venv.create(VENV, with_pip=True, clear=True)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
+    if subprocess.call(pip, cwd=HOME, stdout=sys.stderr):
+        sys.exit("The set-up failed. Check the internet connection, and run the command again.")
+    stamp.write_text(wanted, encoding="ascii")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python would be given
+        sys.exit("macsys-xl needs Python 3.11 or later. Get it from python.org.")
+    if arguments[:1] == ["test"]:
+        install("[dev]")
+        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "auto"])], cwd=HOME)
+    install("")
+    return subprocess.call([PYTHON, "-P", "-m", "macsys_xl", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
