@@ -1,5 +1,6 @@
 """The parts of an .xlsx or .xlsm file and the links between them."""
 
+import copy
 import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -54,6 +55,16 @@ class Package:
         if not self.tabs:
             raise Damaged("it lists no sheets")
 
+    def copy(self) -> "Package":
+        """A package whose parts can be replaced without changing this one."""
+        other = copy.copy(self)
+        other.members, other._sheets = dict(self.members), dict(self._sheets)
+        return other
+
+    def put(self, member: Member) -> None:
+        self.members[key(member.name)] = member
+        self._sheets.pop(key(member.name), None)
+
     def member(self, part: str) -> Member:
         if key(part) not in self.members:
             raise Damaged(f"{part!r} is missing")
@@ -82,9 +93,9 @@ class Package:
         return {name: link.part for name, link in self.tabs.items() if link.kind == "worksheet"}
 
     def sheet(self, part: str) -> Sheet:
-        sheet = self._sheets.get(part) or Sheet(self.member(part).read())
+        sheet = self._sheets.get(key(part)) or Sheet(self.member(part).read())
         if len(sheet.xml) < _WORTH_KEEPING:
-            self._sheets[part] = sheet
+            self._sheets[key(part)] = sheet
         return sheet
 
     def table_parts(self, part: str) -> list[str]:

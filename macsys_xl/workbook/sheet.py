@@ -78,6 +78,8 @@ class Sheet:
 
     def offset(self, row: int) -> int:
         """Where the first row of this number or higher begins."""
+        if row <= 1:
+            return self.start
 
         def reached(offset: int) -> bool:
             found = _ROW.search(self.xml, offset, self.end)

@@ -1,0 +1,32 @@
+"""What a sheet's edit does to one cell."""
+
+from macsys_xl.workbook.grid import BLANK, Address
+from macsys_xl.workbook.plan import Entry, Formula, SheetEdit
+
+
+def is_cleared(edit: SheetEdit, at: Address) -> bool:
+    clear = edit.clear
+    return edit.wipe or bool(clear and at[0] >= clear.top and at[1] in clear.columns and at not in clear.keep)
+
+
+def from_blocks(edit: SheetEdit, at: Address) -> Entry | None:
+    row, column = at
+    for block in reversed(edit.blocks):
+        if strip := block.strips.get(column):
+            index = block.rows.search_sorted(row, "left")
+            if index < len(block.rows) and block.rows[index] == row:
+                value = strip.values[index]
+                formula = None if strip.formulas is None else strip.formulas[index]
+                if value is None:
+                    return Entry(BLANK)
+                return Entry(value if formula is None else Formula(formula, value), strip.style)
+    return None
+
+
+def written(edit: SheetEdit, at: Address) -> Entry | None:
+    return edit.cells.get(at) or from_blocks(edit, at)
+
+
+def outcome(edit: SheetEdit, at: Address) -> Entry | None:
+    """What the cell will hold, or None if the edit leaves it alone."""
+    return written(edit, at) or (Entry(BLANK) if is_cleared(edit, at) else None)
