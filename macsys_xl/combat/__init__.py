@@ -1,0 +1,1 @@
+"""Rolls, bursts, damage, duels and the weapon table report."""

@@ -1,0 +1,1 @@
+"""Record sheets, and files for other tools."""

@@ -1,0 +1,1 @@
+"""From archetypes to legal NPCs."""

@@ -1,0 +1,1 @@
+"""Keeping results current: in an open workbook, or on each save."""

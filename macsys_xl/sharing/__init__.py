@@ -1,0 +1,1 @@
+"""Comparing, merging and distributing workbooks."""
