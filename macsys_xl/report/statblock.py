@@ -22,7 +22,7 @@ def _text(text: str, style: str = "") -> Text:
 def subtitle(build: Record) -> str:
     """What a build is, in a few words."""
     if build["kind"] == "mecha":
-        pilot = f", {plain(build['bond'])} to {build['pilot']}" if build["pilot"] else ""
+        pilot = f" of {build['pilot']} ({plain(build['bond'])})" if build["pilot"] else ""
         return f"{plain(build['type'])} mecha{pilot}"
     return f"Robotic Age {plain(build['designation'])}" if build["kind"] == "robotic-age" else plain(build["class"])
 

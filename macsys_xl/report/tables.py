@@ -38,6 +38,6 @@ def roster_table(builds: pl.DataFrame) -> pl.DataFrame:
 
 
 def findings_table(findings: Sequence[Finding]) -> pl.DataFrame:
-    names = ("Sheet", "Cell", "Severity", "Code", "Owner", "Item", "Message")
+    names = ("Sheet", "Cell", "Severity", "Owner", "Item", "Message", "Code")
     columns = {name: [getattr(finding, name.lower()) for finding in findings] for name in names}
     return pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))

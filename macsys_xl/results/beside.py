@@ -14,7 +14,6 @@ from macsys_xl.workbook.plan import Block, Clear, ColumnLook, Entry, Formula, Hi
 
 _BANNER = "the banner"
 _SPARE_ROWS = 500  # highlights reach this far below the table, for rows that are copied there
-_WIDEST_PROBLEMS = 160
 
 
 @dataclass
@@ -53,14 +52,16 @@ class ResultBlock:
             number, is_prose = self.columns[values.name], values.name == PROBLEMS
             style = styles.RESULT_TEXT if is_prose else styles.RESULT
             strips[number] = Strip(values, style)
-            edit.cells[top, number] = Entry(OURS + values.name, styles.RESULT_HEADER)
-            width = fitted([len(OURS + values.name) + 1, longest(values)], 30 if is_prose else 0, _WIDEST_PROBLEMS)
+            edit.cells[top, number] = Entry(
+                OURS + values.name, styles.RESULT_HEADER if is_prose else styles.CENTERED_RESULT_HEADER
+            )
+            width = fitted([len(OURS + values.name) + 1, longest(values)], 30 if is_prose else 0)
             edit.looks[number] = ColumnLook(width, style)
         edit.blocks.append(Block(self.results["row"], strips))
-        edit.cells[top, banner] = Entry(watch.banner(), styles.RESULT_HEADER)
+        edit.cells[top, banner] = Entry(watch.banner(), styles.CENTERED_RESULT_HEADER)
         edit.cells |= {(row, banner): Entry(formula, styles.WATCH) for row, formula in self.watchers.items()}
         edit.looks[banner] = ColumnLook(
-            fitted([len(freshness.STALE if watch.stamp else freshness.UNWATCHED) + 3]), styles.WATCH
+            fitted([len(freshness.STALE if watch.stamp else freshness.UNWATCHED) + 1]), styles.WATCH
         )
         spanned = [number for name, number in self.columns.items() if name != _BANNER or not self._in_a_table]
         inputs = layout.header.columns.values()

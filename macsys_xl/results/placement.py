@@ -50,7 +50,10 @@ def _names(name: str) -> Iterator[str]:
 
 def fitted(texts: Sequence[int | None], least: float = 0, most: float = 255) -> float:
     """The width of a column whose longest texts have these lengths."""
-    return min(max(least, *((length or 0) * 1.1 + 2 for length in texts)), most)
+    length = max(length or 0 for length in texts)
+    return min(
+        max(least, round(min(length * 1.1, length * 0.9 + 6) + 2, 1)), most
+    )  # long texts have narrow letters too
 
 
 def longest(values: pl.Series) -> int:

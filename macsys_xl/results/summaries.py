@@ -15,7 +15,6 @@ from macsys_xl.workbook.plan import Block, ColumnLook, Entry, Formula, Highlight
 
 col = pl.col
 _MARKS = {"Status": {"illegal": styles.ERROR, "incomplete": styles.WARNING}, "Severity": {"error": styles.ERROR}}
-_WIDEST = 100
 _UP_TO_DATE = "These results are up to date."
 
 
@@ -70,11 +69,10 @@ def listing(name: str, title: str, notes: Sequence[Formula | str], table: pl.Dat
         ]
     strips = {}
     for number, values in enumerate(table, 1):
-        wraps = values.name == "Message"
-        style = styles.WRAPPED if wraps else styles.CENTERED if values.dtype.is_numeric() else styles.LEFT
-        strips[number] = Strip(values, style)
-        edit.cells[top, number] = Entry(values.name, styles.HEADER)
-        edit.looks[number] = ColumnLook(fitted([len(values.name) + 2, longest(values)], 60 * wraps, _WIDEST))
+        is_number = values.dtype.is_numeric()
+        strips[number] = Strip(values, styles.CENTERED if is_number else None)
+        edit.cells[top, number] = Entry(values.name, styles.CENTERED_HEADER if is_number else styles.HEADER)
+        edit.looks[number] = ColumnLook(fitted([len(values.name) + 2, longest(values)]))
         marks = _MARKS.get(values.name, {}).items()
         edit.highlights += [Highlight(body, f'${letters(number)}{top + 1}="{word}"', mark) for word, mark in marks]
     edit.blocks = [Block(pl.int_range(top + 1, top + 1 + len(table), eager=True), strips)]

@@ -21,7 +21,7 @@ from macsys_xl.workbook.grid import BLANK, LAST_ROW, Cell, ErrorValue, Unsaved, 
 Cells = Mapping[str, Sequence[Cell]]  # a table's columns, by id
 
 _COLORED_ROWS = 5_000
-_WIDTHS = {"name": 20, "item": 30, "choices": 24, "choice": 14, "text": 14, "note": 24, "items": 16}
+_WIDTHS = {"name": 17, "item": 28, "choices": 18, "choice": 13, "text": 11, "note": 14, "items": 16}
 _CENTERED = ("whole", "points", "number", "level", "flag", "fraction", "dice")
 _AS_TEXT = ("dice", "fraction")  # so that 1/2 does not become a date
 _START = (
@@ -65,6 +65,8 @@ def table_sheet(sheet: Worksheet, declared: Sheet, cells: Cells, dropdowns: Drop
     for number, column in enumerate(columns, 1):
         note = column_note(column) if number > 1 else f"{declared.help}\n\n{column.name}: {column_note(column)}"
         sheet[f"{letters(number)}1"].comment = Comment(note, "macsys-xl", height=50 + len(note) // 2, width=300)
+        if column.type in _CENTERED:
+            sheet[f"{letters(number)}1"].alignment = Alignment(horizontal="center", vertical="center")
         _fill(sheet, number, column, cells.get(column.id, ()))
         if dropdown := None if column.type == "note" else dropdowns.of(column):
             dropdown.add(f"{letters(number)}2:{letters(number)}{LAST_ROW}")
