@@ -243,7 +243,8 @@ class _Workbook:
 
     def text(self, cell: Element) -> str:
         if cell.get("t") == "s" and cell.findtext("v"):
-            return self.strings[int(cell.findtext("v", ""))]
+            index = int(cell.findtext("v", ""))
+            return self.strings[index] if index < len(self.strings) else ""
         return "".join(map(_text, cell.iterfind("is"))) or _decoded(cell.findtext("v") or "")
 
     def sheet(self, part: str, cells: dict[str, Element]) -> Faults:

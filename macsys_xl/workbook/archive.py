@@ -3,16 +3,16 @@
 import io
 import struct
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from isal import igzip_lib, isal_zlib
 
-from macsys_xl.workbook.limits import Damaged, check_bytes, check_parts
+from macsys_xl.workbook.limits import Damaged, Protected, check_bytes, check_parts
 
 Bytes = bytes | memoryview
 _RAW_DEFLATE = -15
-_UTF8_NAME = 0x800
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _FIRST_OF_JANUARY_1980 = 0x21
 
 
@@ -23,29 +23,24 @@ class Member(NamedTuple):
     method: int
     crc: int
     size: int
-    packed: Sequence[Bytes]
-
-    @classmethod
-    def stored(cls, name: str, *pieces: Bytes) -> "Member":
-        crc = 0
-        for piece in pieces:
-            crc = isal_zlib.crc32(piece, crc)
-        return cls(name, zipfile.ZIP_STORED, crc, sum(map(len, pieces)), pieces)
+    packed: Bytes
 
     @classmethod
     def deflated(cls, name: str, *pieces: Bytes) -> "Member":
         packer = isal_zlib.compressobj(1, isal_zlib.DEFLATED, _RAW_DEFLATE)
-        packed = [*map(packer.compress, pieces), packer.flush()]
-        return cls.stored(name, *pieces)._replace(method=zipfile.ZIP_DEFLATED, packed=packed)
+        packed = b"".join([*map(packer.compress, pieces), packer.flush()])
+        crc = 0
+        for piece in pieces:
+            crc = isal_zlib.crc32(piece, crc)
+        return cls(name, zipfile.ZIP_DEFLATED, crc, sum(map(len, pieces)), packed)
 
     def start(self, size: int) -> bytes:
         """The first `size` bytes of the content."""
         if self.method == zipfile.ZIP_STORED:
-            return b"".join(self.packed)[:size]
-        packed = self.packed[0] if len(self.packed) == 1 else b"".join(self.packed)
+            return bytes(self.packed[:size])
         try:
-            return igzip_lib.IgzipDecompressor().decompress(packed, size)
-        except isal_zlib.error:
+            return igzip_lib.IgzipDecompressor().decompress(self.packed, size)
+        except igzip_lib.IsalError:
             raise Damaged(f"{self.name!r} cannot be unpacked") from None
 
     def read(self) -> bytes:
@@ -55,12 +50,18 @@ class Member(NamedTuple):
             raise Damaged(f"{self.name!r} fails its checksum")
         return content
 
+    def verified(self) -> "Member":
+        self.read()
+        return self
+
 
 def unzip(data: bytes) -> list[Member]:
     """The members of a zip, still packed."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = archive.infolist()
+        if any(entry.flag_bits & _ENCRYPTED for entry in entries):
+            raise Protected
         check_parts(len(entries))
         check_bytes(sum(entry.file_size for entry in entries))
         return [_member(memoryview(data), entry) for entry in entries]
@@ -71,7 +72,7 @@ def unzip(data: bytes) -> list[Member]:
 def _member(data: memoryview, entry: zipfile.ZipInfo) -> Member:
     start = entry.header_offset + 30 + sum(struct.unpack_from("<HH", data, entry.header_offset + 26))
     packed = data[start : start + entry.compress_size]
-    return Member(entry.filename, entry.compress_type, entry.CRC, entry.file_size, [packed])
+    return Member(entry.filename, entry.compress_type, entry.CRC, entry.file_size, packed)
 
 
 def zipped(members: Iterable[Member]) -> bytes:
@@ -80,12 +81,12 @@ def zipped(members: Iterable[Member]) -> bytes:
     offset = 0
     for member in members:
         name = member.name.encode()
-        length = sum(map(len, member.packed))
+        length = len(member.packed)
         flags = 0 if name.isascii() else _UTF8_NAME
         facts = struct.pack("<5H", 20, flags, member.method, 0, _FIRST_OF_JANUARY_1980)
         facts += struct.pack("<3I2H", member.crc, length, member.size, len(name), 0)
         header = b"PK\3\4" + facts + name
-        body += [header, *member.packed]
+        body += [header, member.packed]
         directory.append(b"PK\1\2\x14\0" + facts + struct.pack("<3H2I", 0, 0, 0, 0, offset) + name)
         offset += len(header) + length
     count = len(directory)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.workbook.archive import Member, unzip
+from macsys_xl.workbook.limits import Protected
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-PROTECTED = "The workbook is protected by a password. Save a copy without the password and use that."
 _NUMBERS = "This is an Apple Numbers document. In Numbers, choose File > Export To > Excel."
 _RESAVE = "Open it in your spreadsheet program and save it as .xlsx."
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -32,7 +32,7 @@ def _compound_format(data: bytes) -> str:
         return f"{stream}\0".encode("utf-16-le") in data
 
     if has("EncryptedPackage"):
-        raise MacsysError(PROTECTED)
+        raise Protected
     if has("WordDocument") and not has("Workbook"):
         raise MacsysError("This is a Word document, not a workbook.")
     return ".xls"
@@ -47,7 +47,7 @@ def _zip_format(members: Sequence[Member]) -> str:
         if b"spreadsheet" not in kind:
             raise MacsysError("This is an OpenDocument text, drawing or presentation, not a workbook.")
         if "encrypted-package" in parts:
-            raise MacsysError(PROTECTED)
+            raise Protected
         return ".ods"
     if "word" in folders:
         raise MacsysError("This is a Word document, not a workbook.")

@@ -1,4 +1,4 @@
-"""What is too big or too broken to read."""
+"""What is too big, too broken or too well locked to read."""
 
 from macsys_xl.errors import MacsysError
 
@@ -15,6 +15,11 @@ class Damaged(MacsysError):
         super().__init__(
             f"The workbook is damaged ({detail}). Let your spreadsheet program repair it, or use an earlier copy."
         )
+
+
+class Protected(MacsysError):
+    def __init__(self) -> None:
+        super().__init__("The workbook is protected by a password. Save a copy without the password and use that.")
 
 
 def check_bytes(size: int) -> None:

@@ -12,6 +12,7 @@ from macsys_xl.workbook.limits import Damaged
 from macsys_xl.workbook.markup import decode, is_set, parse
 from macsys_xl.workbook.sheet import Sheet
 
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _WORTH_KEEPING = 64_000_000  # a bigger sheet is unpacked again to be edited, to spare memory
 
 

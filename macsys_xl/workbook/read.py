@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from python_calamine import SheetTypeEnum
 
 from macsys_xl.errors import MacsysError
+from macsys_xl.workbook.archive import Member
 from macsys_xl.workbook.formats import SUFFIXES, identify
 from macsys_xl.workbook.grid import Area, Cell, Grid
 from macsys_xl.workbook.limits import check_bytes
@@ -20,7 +21,9 @@ __all__ = ["SUFFIXES", "FileBook", "open_book"]
 class _ReadOnlySource:
     """Grids from .xls, .xlsb and .ods files."""
 
-    def __init__(self, data: bytes, suffix: str) -> None:
+    def __init__(self, data: bytes, suffix: str, members: Iterable[Member]) -> None:
+        for member in members:
+            member.verified()  # calamine would unpack past the size that the zip declares
         self._book = load(data)
         self._has_merges = suffix != ".ods"
         self.sheet_names = self._book.sheet_names
@@ -51,7 +54,9 @@ class FileBook:
         with plain_failures():
             self._format, members = identify(data)
             self._source = (
-                XlsxSource(Package(members)) if self._format == ".xlsx" else _ReadOnlySource(data, self._format)
+                XlsxSource(Package(members))
+                if self._format == ".xlsx"
+                else _ReadOnlySource(data, self._format, members)
             )
         named = PurePath(label).suffix.lower()
         if named in SUFFIXES and named.replace(".xlsm", ".xlsx") != self._format:

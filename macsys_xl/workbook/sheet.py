@@ -17,7 +17,7 @@ _ROWS_BEGIN = re.compile(rb"<sheetData\b[^>]*?(/?)>")
 _ROW = re.compile(rb'<row r="([0-9]+)"')
 _PAST_Z = re.compile(rb'<c(?! r="[A-Z][1-9])')
 _ODD_CELL = re.compile(rb'<c(?! r="[A-Z]{1,3}[1-9])[\s/>]')
-_ODD_ROW = re.compile(rb'<row(?! r="[1-9])[\s/>]')
+_ODD_ROW = re.compile(rb'<row(?! r="[1-9][0-9]{0,6}")[\s/>]')
 _ROW_OR_CELL = re.compile(rb"<(row|c)(\s[^>]*?)?(/?)>")
 _ATTRIBUTE = re.compile(rb"""([\w:.-]+)\s*=\s*(["'])(.*?)\2""")
 

@@ -3,17 +3,15 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.workbook.archive import Bytes, Member, zipped
-from macsys_xl.workbook.formats import PROTECTED
 from macsys_xl.workbook.grid import Cell, ErrorValue, Grid
-from macsys_xl.workbook.limits import Damaged, check_cells
-from macsys_xl.workbook.package import Package
-
-_RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+from macsys_xl.workbook.limits import Damaged, Protected, check_cells
+from macsys_xl.workbook.package import RELATIONSHIPS, Package
 
 
 @contextmanager
@@ -21,7 +19,7 @@ def plain_failures() -> Iterator[None]:
     try:
         yield
     except PasswordError:
-        raise MacsysError(PROTECTED) from None
+        raise Protected from None
     except MemoryError:
         raise MacsysError("There is not enough memory to read the workbook. Split it into several.") from None
     except BaseException as error:
@@ -38,9 +36,10 @@ def load(data: bytes) -> CalamineWorkbook:
 def grid_of(name: str, sheet: CalamineSheet) -> Grid:
     check_cells(name, sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
-    rows = sheet.to_python(preserve_errors=True)
-    columns = dict(enumerate(map(_with_errors, zip(*rows, strict=True)), left + 1))
-    return Grid(name, range(top + 1, top + 1 + len(rows)), columns)
+    # One flat list, since a list for each row would keep the garbage collector busy.
+    cells = list(chain.from_iterable(islice(sheet.iter_rows(preserve_errors=True), top, None)))
+    columns = {left + 1 + index: _with_errors(tuple(cells[index :: sheet.width])) for index in range(sheet.width)}
+    return Grid(name, range(top + 1, top + 1 + sheet.height), columns)
 
 
 def _with_errors(column: Sequence[Cell | CellError]) -> Sequence[Cell]:
@@ -59,14 +58,14 @@ class RowReader:
     def __init__(self, package: Package) -> None:
         self._from_1904 = package.from_1904
         parts = {"xl/styles.xml": package.styles_part, "xl/sharedStrings.xml": package.strings_part}
-        self._shared = [Member.stored(name, package.member(part).read()) for name, part in parts.items() if part]
+        self._shared = [package.member(part).verified()._replace(name=name) for name, part in parts.items() if part]
 
     def grids(self, sheets: Sequence[tuple[str, Sequence[Bytes]]]) -> list[Grid]:
         """A grid for each name and the pieces of its rows."""
         members = [*self._shared, *self._index(len(sheets))]
         for index, (_, rows) in enumerate(sheets):
             pieces = (b"<worksheet><sheetData>", *rows, b"</sheetData></worksheet>")
-            members.append(Member.stored(f"xl/worksheets/{index}.xml", *pieces))
+            members.append(Member.deflated(f"xl/worksheets/{index}.xml", *pieces))
         with load(zipped(members)) as book:
             found = [book.get_sheet_by_index(index, load_merged_cells=False) for index in range(len(sheets))]
         return [grid_of(name, sheet) for (name, _), sheet in zip(sheets, found, strict=True)]
@@ -81,12 +80,12 @@ class RowReader:
 
     def _index(self, count: int) -> list[Member]:
         tabs = "".join(f'<sheet name="{n}" sheetId="{n + 1}" r:id="s{n}"/>' for n in range(count))
-        link = f'<Relationship Id="{{}}" Type="{_RELATIONSHIPS}/{{}}" Target="{{}}"/>'
+        link = f'<Relationship Id="{{}}" Type="{RELATIONSHIPS}/{{}}" Target="{{}}"/>'
         links = "".join(link.format(f"s{n}", "worksheet", f"worksheets/{n}.xml") for n in range(count))
         parts = {
             "_rels/.rels": f"<Relationships>{link.format('w', 'officeDocument', 'xl/workbook.xml')}</Relationships>",
             "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
-            "xl/workbook.xml": f'<workbook xmlns:r="{_RELATIONSHIPS}"><workbookPr date1904="{self._from_1904:d}"/>'
+            "xl/workbook.xml": f'<workbook xmlns:r="{RELATIONSHIPS}"><workbookPr date1904="{self._from_1904:d}"/>'
             f"<sheets>{tabs}</sheets></workbook>",
         }
-        return [Member.stored(name, text.encode()) for name, text in parts.items()]
+        return [Member.deflated(name, text.encode()) for name, text in parts.items()]

@@ -11,7 +11,7 @@ from macsys_xl.workbook.archive import Bytes, Member, zipped
 from macsys_xl.workbook.grid import Area, letters, quoted
 from macsys_xl.workbook.limits import check_bytes
 from macsys_xl.workbook.markup import decode, element, encode, ensure, serialize
-from macsys_xl.workbook.package import key, link_id, links_part
+from macsys_xl.workbook.package import RELATIONSHIPS, key, links_part
 from macsys_xl.workbook.xlsx import XlsxSource
 
 _ORDER = (
@@ -20,6 +20,7 @@ _ORDER = (
 )  # fmt: skip
 _CONTENT_TYPES = "[Content_Types].xml"
 _SHEET_NAME = re.compile(r"(?!')[^\\/?*:\[\]\x00-\x1f]+(?<!')")
+_STRICT = "http://purl.oclc.org/ooxml"
 _FILTER_NAME = "_xlnm._FilterDatabase"
 
 
@@ -59,7 +60,7 @@ class Draft:
         part = posixpath.join(folder, name)
         root.set("xmlns", self._workbook.get("xmlns", ""))
         self.put(part, serialize(root))
-        identifier = _unused("rId{}", {link.get("Id") for link in self._links})
+        identifier = _unused("rId{}", {link.get("Id", "") for link in self._links})
         self._links.append(element("Relationship", Id=identifier, Type=f"{self._link_space()}/{kind}", Target=name))
         content_type = f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"
         types = self.tree(_CONTENT_TYPES)
@@ -69,8 +70,8 @@ class Draft:
 
     def _link_space(self) -> str:
         """The namespace of links, which differs in Strict Open XML."""
-        first = next(link for link in self._links if link.get("Id") == link_id(self._tabs[0]))
-        return first.get("Type", "").rpartition("/")[0]
+        strict = self._workbook.get("xmlns", "").startswith(_STRICT)
+        return f"{_STRICT}/officeDocument/relationships" if strict else RELATIONSHIPS
 
     def sheet_named(self, name: str) -> str | None:
         """A sheet's name as the workbook spells it."""
@@ -85,11 +86,10 @@ class Draft:
             raise MacsysError(f"{name!r} cannot name a sheet: use at most 31 characters and none of \\ / ? * : [ ].")
         empty = element("worksheet", element("dimension", ref="A1"), element("sheetData"))
         self.parts[name], identifier = self.add_part("worksheets/sheet{}.xml", "worksheet", empty)
-        link = next(attribute for attribute in self._tabs[0].attrib if attribute.endswith(":id"))
-        declared = {name: value for name, value in self._tabs[0].items() if name.startswith("xmlns:")}
+        declared = {} if self._workbook.get("xmlns:r") == self._link_space() else {"xmlns:r": self._link_space()}
         number = 1 + max(int(tab.get("sheetId", 0)) for tab in self._tabs)
         self._tabs.append(
-            Element("sheet", {**declared, "name": encode(name), "sheetId": str(number), link: identifier})
+            Element("sheet", {**declared, "name": encode(name), "sheetId": str(number), "r:id": identifier})
         )
         return name
 

@@ -38,8 +38,9 @@ def protect(sheet: Sheet, edit: SheetEdit) -> Sheet:
             )
     lost: dict[bytes | None, tuple[str, Address]] = {}
     for formula, facts in ranged:
-        if facts.get(b"t") == b"shared" and outcome(edit, at := position(sheet.cell_around(formula.start()))):
-            lost[facts[b"si"]] = formula_text(formula), at
+        origin = position(sheet.cell_around(formula.start()))
+        if b"si" in facts and outcome(edit, origin):
+            lost[facts[b"si"]] = formula_text(formula), origin
     if not lost:
         return sheet
 

@@ -37,6 +37,7 @@ def _defaults() -> dict[str, list[Element]]:
         "borders": [element("border")],
         "cellStyleXfs": [Element("xf", plain)],
         "cellXfs": [Element("xf", plain, xfId="0")],
+        "cellStyles": [element("cellStyle", name="Normal", xfId=0, builtinId=0)],
     }
 
 
