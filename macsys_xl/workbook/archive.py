@@ -40,7 +40,7 @@ class Member(NamedTuple):
             return bytes(self.packed[:size])
         try:
             return igzip_lib.IgzipDecompressor().decompress(self.packed, size)
-        except igzip_lib.IsalError:
+        except igzip_lib.IsalError:  # type: ignore[misc]  # isal's stubs do not declare it as a class
             raise Damaged(f"{self.name!r} cannot be unpacked") from None
 
     def read(self) -> bytes:

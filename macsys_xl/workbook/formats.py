@@ -11,6 +11,8 @@ SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _NUMBERS = "This is an Apple Numbers document. In Numbers, choose File > Export To > Excel."
 _RESAVE = "Open it in your spreadsheet program and save it as .xlsx."
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+# The records that open an encrypted .xls: BOF, perhaps WriteProtect, then FilePass.
+_ENCRYPTED_XLS = re.compile(rb"\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\x00\x00\x00)?\x2f\x00", re.DOTALL)
 
 
 def identify(data: bytes) -> tuple[str, list[Member]]:
@@ -31,7 +33,7 @@ def _compound_format(data: bytes) -> str:
     def has(stream: str) -> bool:
         return f"{stream}\0".encode("utf-16-le") in data
 
-    if has("EncryptedPackage"):
+    if has("EncryptedPackage") or _ENCRYPTED_XLS.search(data):
         raise Protected
     if has("WordDocument") and not has("Workbook"):
         raise MacsysError("This is a Word document, not a workbook.")
@@ -46,7 +48,7 @@ def _zip_format(members: Sequence[Member]) -> str:
     if "mimetype" in parts and b"opendocument" in (kind := parts["mimetype"].start(100)):
         if b"spreadsheet" not in kind:
             raise MacsysError("This is an OpenDocument text, drawing or presentation, not a workbook.")
-        if "encrypted-package" in parts:
+        if (manifest := parts.get("meta-inf/manifest.xml")) and b":encryption-data" in manifest.read():
             raise Protected
         return ".ods"
     if "word" in folders:

@@ -1,47 +1,18 @@
 """Workbooks read from files. Nothing here imports polars, so a file can be read while polars loads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path, PurePath
 
-from python_calamine import SheetTypeEnum
-
 from macsys_xl.errors import MacsysError
-from macsys_xl.workbook.archive import Member
 from macsys_xl.workbook.formats import SUFFIXES, identify
-from macsys_xl.workbook.grid import Area, Cell, Grid
+from macsys_xl.workbook.grid import Cell, Grid
 from macsys_xl.workbook.limits import check_bytes
 from macsys_xl.workbook.package import Package
-from macsys_xl.workbook.values import grid_of, load, plain_failures
+from macsys_xl.workbook.read_only import ReadOnlySource
+from macsys_xl.workbook.values import plain_failures
 from macsys_xl.workbook.xlsx import XlsxSource
 
 __all__ = ["SUFFIXES", "FileBook", "open_book"]
-
-
-class _ReadOnlySource:
-    """Grids from .xls, .xlsb and .ods files."""
-
-    def __init__(self, data: bytes, suffix: str, members: Iterable[Member]) -> None:
-        for member in members:
-            member.verified()  # calamine would unpack past the size that the zip declares
-        self._book = load(data)
-        self._has_merges = suffix != ".ods"
-        self.sheet_names = self._book.sheet_names
-        self._with_cells = {tab.name for tab in self._book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet}
-
-    def corner(self, name: str) -> Cell:
-        return self._grid(name).cell(1, 1)
-
-    def grids(self, names: Sequence[str]) -> list[Grid]:
-        return [self._grid(name) for name in names]
-
-    def _grid(self, name: str) -> Grid:
-        if name not in self._with_cells:
-            return Grid(name, (), {})
-        sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
-        merges = sheet.merged_cell_ranges if self._has_merges else None
-        merged = [Area(*(index + 1 for index in (*first, *last))) for first, last in merges or ()]
-        return replace(grid_of(name, sheet), merged=merged)
 
 
 class FileBook:
@@ -54,9 +25,7 @@ class FileBook:
         with plain_failures():
             self._format, members = identify(data)
             self._source = (
-                XlsxSource(Package(members))
-                if self._format == ".xlsx"
-                else _ReadOnlySource(data, self._format, members)
+                XlsxSource(Package(members)) if self._format == ".xlsx" else ReadOnlySource(data, self._format, members)
             )
         named = PurePath(label).suffix.lower()
         if named in SUFFIXES and named.replace(".xlsm", ".xlsx") != self._format:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.workbook.archive import Bytes, Member, zipped
 from macsys_xl.workbook.grid import Cell, ErrorValue, Grid
-from macsys_xl.workbook.limits import Damaged, Protected, check_cells
+from macsys_xl.workbook.limits import Damaged, check_cells
 from macsys_xl.workbook.package import RELATIONSHIPS, Package
 
 
@@ -18,8 +18,6 @@ from macsys_xl.workbook.package import RELATIONSHIPS, Package
 def plain_failures() -> Iterator[None]:
     try:
         yield
-    except PasswordError:
-        raise Protected from None
     except MemoryError:
         raise MacsysError("There is not enough memory to read the workbook. Split it into several.") from None
     except BaseException as error:
@@ -37,7 +35,8 @@ def grid_of(name: str, sheet: CalamineSheet) -> Grid:
     check_cells(name, sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
     # One flat list, since a list for each row would keep the garbage collector busy.
-    cells = list(chain.from_iterable(islice(sheet.iter_rows(preserve_errors=True), top, None)))
+    rows = sheet.iter_rows(preserve_errors=True)
+    cells = list(chain.from_iterable(islice(rows, top, None)))
     columns = {left + 1 + index: _with_errors(tuple(cells[index :: sheet.width])) for index in range(sheet.width)}
     return Grid(name, range(top + 1, top + 1 + sheet.height), columns)
 

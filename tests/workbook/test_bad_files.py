@@ -34,6 +34,9 @@ BAD = {
     "is empty": b"",
     "cut short": GOOD[:-40],
     "password": COMPOUND + "EncryptedPackage\0".encode("utf-16-le"),
+    "protected by a password": zip_of(
+        {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<m:encryption-data/>"}
+    ),
     "Word document": zip_of({"[Content_Types].xml": "", "word/document.xml": ""}),
     "PowerPoint": zip_of({"[Content_Types].xml": "", "ppt/presentation.xml": ""}),
     "Apple Numbers": zip_of({"Index/Document.iwa": ""}),

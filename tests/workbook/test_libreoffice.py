@@ -51,6 +51,22 @@ def test_older_formats_are_read_but_not_edited(resaved, suffix):
         FileBook(data[: len(data) // 2], "").grids(["Data"])
 
 
+def test_a_far_off_cell_in_an_ods_file(resaved):
+    near = f'<row r="200">{text("A200", "a")}</row><row r="500">{text("B500", "b")}</row>'
+    data = resaved(workbook(f'{near}<row r="1048576">{text("XFD1048576", "z")}</row>'), "ods")
+    [sheet] = FileBook(data, "book.ods").grids(["Data"])
+    assert filled(sheet) == {(200, 1): "a", (500, 2): "b", (1_048_576, 16_384): "z"}
+    assert len(sheet.row_numbers) < 10
+
+
+def test_an_xls_file_marked_as_encrypted(resaved):
+    data = resaved(workbook(), "xls")
+    interface, password = b"\xe1\0\2\0\xb0\4", b"\x2f\0\2\0\1\0"  # records of the same length
+    assert interface in data
+    with pytest.raises(MacsysError, match="password"):
+        FileBook(data.replace(interface, password, 1), "book.xls")
+
+
 def test_round_trips_pile_nothing_up(resaved):
     shaded = Style(fill="EEEEEE", number_format="0.0")
     names = pl.Series(["=1+1", " a\x01 _x0041_"])
