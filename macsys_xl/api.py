@@ -41,6 +41,12 @@ def compute(
     """Validate, and write the results back: in place, or to `out`, which is a folder for several workbooks."""
     files = _inputs(paths, report)
     targets = _targets(files, Path(out)) if out else {}
+    inputs = {Path(path).resolve() for path in (*files, *filter(None, [rules, report]))}
+    for file, target in targets.items():
+        if target.resolve() in inputs - {file.resolve()}:
+            raise MacsysError(
+                f"{target}: The results of {file} would replace this file, which is also in use. Pick another -o."
+            )
 
     def write(path: Path, assessed: "Assessment") -> Path:
         from macsys_xl.writing import save_computed

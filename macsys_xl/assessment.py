@@ -51,7 +51,7 @@ class Assessment:
     @cached_property
     def rules_note(self) -> str:
         """Which rules priced the builds, and which of their tables differ from the built-in ones."""
-        origins = set(self.rules.origins.values())
+        origins = self.rules.origins_in_force
         sources = [PurePath(self.imposed.book.label).name] if self.imposed and "imposed" in origins else []
         sources += ["this workbook's tables"] if "own" in origins else []
         if not sources:

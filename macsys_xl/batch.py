@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, load
 from macsys_xl.report.outcome import Report
-from macsys_xl.tables.survey import Survey, survey
+from macsys_xl.tables.survey import OurReport, Survey, survey
 from macsys_xl.workbook.read import open_book
 
 if TYPE_CHECKING:
@@ -78,6 +78,8 @@ def run_batch(
     imposed, of_rules = load_rules(rules)
     reports = []
     for path, assessed in assessed_books(paths, imposed, None if write else progress):
+        if isinstance(assessed, OurReport) and len(paths) > 1:
+            continue
         if isinstance(assessed, MacsysError):
             reports.append(Report(path, error=str(assessed)))
         else:

@@ -33,6 +33,7 @@ WARNINGS = {
     "price-overridden": "`Points` sets a price that the tables do not give.",
     "waived": "A rule error that the build's `Allow` waives.",
 }
+UNREADABLE = ("missing-column", "missing-value", "bad-value", "cell-error", "unknown-name")  # no rule is broken yet
 Severity = Literal["error", "warning"]
 
 

@@ -44,13 +44,14 @@ class Rolls:
             **skill_rules.standing_bonuses(self._rules),
             level=pl.when(unlearnt).then(skill_rules.default_level(self._rules)).otherwise("level"),
             aptitude=if_so(col("in_tune") & col("aptitude"), whole(col("trait_tek_aptitude"))),
-            untrained=someone & unlearnt & col("listed") & ~col("unsure_skills"),
             unlisted=someone
             & col("entry").is_not_null()
             & col("listed").is_null()
             & (self._rules.spellings("Skill List") is not None),
         ).with_columns(roll=col("level") + col("spell_bonus") + col("gun_bonus") + col("aptitude"))
-        terms = asked.with_columns(parry=skill_rules.active_defense(col("roll"), "parry"), default=unlearnt).select(
+        untrained = someone & unlearnt & col("roll").is_not_null() & ~col("unsure_skills")
+        parry = skill_rules.active_defense(col("roll"), "parry")
+        terms = asked.with_columns(parry=parry, default=unlearnt, untrained=untrained).select(
             col("roll").alias(name),
             col("level", "default", "gun_bonus", "aptitude", "parry", "untrained", "unlisted").name.prefix(f"{name}_"),
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from macsys_xl.findings import Fault
+from macsys_xl.findings import UNREADABLE, Fault
 from macsys_xl.ledger.joins import beside
 from macsys_xl.ledger.model import Ledger
 from macsys_xl.rules import (
@@ -46,6 +46,7 @@ def judged(ledger: Ledger) -> Ledger:
     faults = budget.waived(faults, dict(ledger.builds.select("build", "allow").drop_nulls().rows()))
     builds = ledger.builds.with_columns(
         errors=_counts([fault for fault in faults if fault.severity == "error"], len(ledger.builds)),
+        unread=_counts([fault for fault in faults if fault.code in UNREADABLE], len(ledger.builds)),
         warnings=_counts([fault for fault in faults if fault.severity == "warning"], len(ledger.builds)),
         overrides=_counts([fault for fault in faults if fault.code == "price-overridden"], len(ledger.builds)),
     ).with_columns(status=budget.status())

@@ -11,7 +11,7 @@ from macsys_xl.report.tables import findings_table, roster_table
 from macsys_xl.report.tally import Tally
 from macsys_xl.results.summaries import listing
 from macsys_xl.starter.cells import as_bytes, empty_workbook
-from macsys_xl.tables.headers import is_ours
+from macsys_xl.tables.survey import is_our_report
 from macsys_xl.workbook.edit import apply
 from macsys_xl.workbook.grid import LAST_ROW
 from macsys_xl.workbook.read import FileBook, open_book
@@ -26,8 +26,7 @@ def require_replaceable(path: Path) -> None:
         raise MacsysError("A report's name ends in .xlsx.")
     if path.exists():
         try:
-            book = open_book(path)
-            is_report = all(is_ours(book.corner(name)) for name in book.sheet_names)
+            is_report = is_our_report(open_book(path))
         except MacsysError:
             is_report = path.is_file() and path.stat().st_size == 0
         if not is_report:

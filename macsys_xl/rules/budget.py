@@ -40,7 +40,7 @@ def waived(faults: Sequence[Fault], allowed: Mapping[int, Sequence[str]]) -> lis
 
 def status() -> pl.Expr:
     """`incomplete` while anything about a build is in doubt, else `illegal` or `legal`."""
-    in_doubt = col("left").is_null() | col("doubted") | (col("broken_rules") > 0)
+    in_doubt = col("left").is_null() | col("doubted") | (col("unread") > 0) | (col("broken_rules") > 0)
     return (
         pl.when(in_doubt)
         .then(pl.lit("incomplete"))

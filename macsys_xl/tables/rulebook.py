@@ -83,6 +83,12 @@ class Rulebook:
             found |= given
         return found
 
+    @cached_property
+    def origins_in_force(self) -> set[Origin]:
+        """Where the tables come from, and any single setting."""
+        own, imposed = (self._setting_layers.get(origin, ({}, []))[0] for origin in ("own", "imposed"))
+        return set(self.origins.values()) | ({"own"} if own.keys() - imposed.keys() else set())
+
     def faults(self, origin: Origin) -> list[Fault]:
         """The mistakes in the tables in force that come from this origin."""
         tables = [name for name, source in self.origins.items() if source == origin and name != "Settings"]

@@ -16,6 +16,14 @@ FORMAT_VERSION = 1
 VERSION_SETTING = "Format version"
 
 
+class OurReport(MacsysError):
+    """A report that lies among the workbooks of a batch is passed over."""
+
+
+def is_our_report(book: Book) -> bool:
+    return all(is_ours(book.corner(name)) for name in book.sheet_names)
+
+
 @dataclass(eq=False)
 class Survey:
     book: Book
@@ -49,6 +57,8 @@ def survey(book: Book, *, may_be_bare: bool = False) -> Survey:
             continue
         found.findings.append(Finding("warning", "near-miss", name, "A1", 1, message))
     if not found.layouts and not may_be_bare:
+        if is_our_report(book):
+            raise OurReport("This is a report that macsys-xl wrote. Name a workbook of builds or rules.")
         raise MacsysError(
             f"It has no MACsys sheet, only {listed(book.sheet_names[:6])}. "
             "Name a sheet Characters, Mecha or Weapons, or start from `macsys-xl new`."
