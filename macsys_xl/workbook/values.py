@@ -35,8 +35,8 @@ def grid_of(name: str, sheet: CalamineSheet) -> Grid:
     check_cells(name, sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
     # One flat list, since a list for each row would keep the garbage collector busy.
-    rows = sheet.iter_rows(preserve_errors=True)
-    cells = list(chain.from_iterable(islice(rows, top, None)))
+    rows: Iterator[Sequence[Cell | CellError]] = sheet.iter_rows(preserve_errors=True)
+    cells: list[Cell | CellError] = list(chain.from_iterable(islice(rows, top, None)))
     columns = {left + 1 + index: _with_errors(tuple(cells[index :: sheet.width])) for index in range(sheet.width)}
     return Grid(name, range(top + 1, top + 1 + sheet.height), columns)
 
