@@ -1,0 +1,86 @@
+"""Rows of the ledger as weapons."""
+
+from collections.abc import Mapping
+from math import inf
+
+from macsys_xl.combat.fighter import Effects, Spell, Weapon
+from macsys_xl.tables.laws import Row
+from macsys_xl.tables.rulebook import Rulebook, standard_rules
+from macsys_xl.tables.settings import Settings
+
+
+def family_effects(rules: Rulebook) -> dict[str, Effects]:
+    """By family. Where a GM's sheet lacks an effect's whole column, a built-in family keeps its built-in effect."""
+    typed = rules.layouts["Weapon Families"].header.columns
+    built_in = {row["name_key"]: row for row in standard_rules().table("Weapon Families").iter_rows(named=True)}
+    return {
+        row["name"]: Effects._make(
+            (row if name in typed else built_in.get(row["name_key"], row))[name] for name in Effects._fields
+        )
+        for row in rules.table("Weapon Families").iter_rows(named=True)
+    }
+
+
+def mounted(row: Row, roll: int, effects: Mapping[str, Effects], settings: Settings) -> Weapon:
+    """A row of the ledger's `weapons`."""
+    melee = row["class"] == "Melee"
+    reach = max(row["reach"] or settings["Least reach"], 1) if melee else _yards(row["max_range"])
+    bands = zip(row["band_levels"], row["band_ranges"], strict=True) if row["band_levels"] else [(row["dice"], reach)]
+    return Weapon(
+        name=row["entry"],
+        roll=roll,
+        bands=tuple(bands),
+        adds=row["adds"],
+        times=row["times"],
+        melee=melee,
+        energy=row["energy"],
+        divisor=row["divisor"],
+        rof=row["rof"],
+        acc=row["acc"] or 0,
+        ss=row["ss"] or 0,
+        half_range=_yards(row["half_range"]),
+        shots=row["shots"],
+        reloads=row["reloads"] or 0,
+        emp_turns=row["emp_turns"] or 0,
+        link=row["link_key"],
+        braced=row["braced"],
+        generator=row["explodes"],
+        cased=row["cased"],
+        effects=effects[row["family"]],
+    )
+
+
+def martial_art(mecha: Row, name: str, roll: int, settings: Settings) -> Weapon:
+    """A tek's punch or kick."""
+    bands = ((mecha["thrust_dice"], settings["Least reach"]),)
+    return Weapon(name, roll, bands, mecha["thrust_adds"], settings["Unarmed multiplier"], melee=True)
+
+
+def attack_spell(row: Row, mage: Row, throwing: int, settings: Settings) -> Weapon | None:
+    """A row of the ledger's `spells`, cast at full energy. None if the mage has too little Fatigue for that."""
+    kind, steps = row["class"], row["max_energy"] // row["energy_step"]
+    castings = mage["fatigue"] // (steps * row["energy_step"]) if steps else 0
+    if castings < 1:
+        return None
+    direct, missile = kind in ("Regular", "Resisted"), kind == "Missile"
+    melee = not (direct or missile)
+    turns = settings["Casting turns per step"] * (steps if missile else 1)
+    reach = max(row["max_range"] or 1, 1) if melee else _yards(row["max_range"])
+    return Weapon(
+        name=row["label"],
+        roll=row["roll"] if direct else min(throwing, mage["suit_roll"]) if missile else mage["suit_roll"],
+        bands=((row["dice"], reach),),
+        adds=row["adds"],
+        times=row["times"],
+        melee=melee,
+        energy=row["mirrored"],
+        acc=row["acc"] or 0,
+        ss=row["ss"] or 0,
+        half_range=_yards(row["half_range"]),
+        shots=castings,
+        spell=Spell(row["roll"], turns, direct, kind == "Resisted"),
+    )
+
+
+def _yards(cell: float | None) -> float:
+    return inf if cell is None else cell

@@ -1,0 +1,181 @@
+"""One weapon against one target: the roll to hit, the defense, and the blow that lands."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from enum import IntEnum
+from fractions import Fraction
+from functools import cache
+from math import ceil
+from typing import NamedTuple
+
+from macsys_xl.combat.bursts import Burst, burst
+from macsys_xl.combat.damage import Blow, Damage, damage_roll
+from macsys_xl.combat.fighter import Fighter, Weapon
+from macsys_xl.combat.rolls import feint, success_chance
+from macsys_xl.tables.rulebook import Rulebook
+
+Term = tuple[str, int]
+
+
+class Guard(IntEnum):
+    """The active defenses that a target has ready."""
+
+    NONE = 0
+    DODGE = 1
+    PARRY = 2  # and Dodge
+
+
+class Situation(NamedTuple):
+    yards: float
+    aim: int = 0  # turns
+    moving: bool = False
+    at_generator: bool = False
+    target_moving: bool = False
+    guard: Guard = Guard.DODGE
+    burning: bool = False  # the target is
+    cloud: bool = False  # the target's discharger went off
+    rounds: int | None = None  # left in the magazine
+
+
+class Attack(NamedTuple):
+    weapon: Weapon
+    terms: list[Term]  # they add up to `skill`
+    skill: int
+    rounds: int
+    defense: Term | None
+    burst: Burst
+    blow: Blow
+    at_generator: bool
+    dur_fails: float  # the chance that the target fails its DUR roll
+    emp_stuns: float  # and the one that a landed group stuns it
+
+
+class Field:
+    """The rules and the weather of a fight."""
+
+    def __init__(self, rules: Rulebook, *, fog: bool = False) -> None:
+        self.settings = settings = rules.settings
+        self.fog = fog
+        ladder = rules.ladder("Size and Range").sort("yards")
+        self.steps: list[float] = ladder["yards"].to_list()
+        self._modifiers: list[int] = ladder["range_modifier"].to_list()
+        self.chance = cache(lambda skill: float(success_chance(skill, settings)))
+        self._burst = cache(lambda skill, rounds, defended, cast: burst(skill, rounds, settings, defended, cast))
+        self._against_feint = cache(self._feinted)
+
+    @property
+    def explosion(self) -> Damage:
+        """Of ammunition or a sub-generator."""
+        return damage_roll(self.settings["Explosion dice"], 0, self.settings["Explosion multiplier"])
+
+    def attack(self, attacker: Fighter, weapon: Weapon, target: Fighter, situation: Situation) -> Attack | None:
+        """None if the weapon cannot be used so."""
+        dice = next((dice for dice, yards in weapon.bands if situation.yards <= yards), None)
+        if dice is None or (weapon.braced and situation.moving):
+            return None
+        terms = list(self._terms(attacker, weapon, target, situation))
+        skill = sum([amount for _, amount in terms])
+        if skill < weapon.ss and not situation.aim and not weapon.melee:
+            terms.append(("snap shot", -self.settings["Snap shot penalty"]))
+            skill += terms[-1][1]
+        rounds = weapon.rof
+        if situation.moving and not attacker.tek:
+            rounds = max(rounds * self.settings["Moving RoF percent"] // 100, 1)
+        rounds = min(rounds, situation.rounds or rounds)
+        defense = _defense(weapon, target, situation.guard)
+        defended = self.chance(defense[1]) if defense else 0.0
+        if defense and weapon.melee and attacker.tek and situation.guard:
+            defended = self._against_feint(defense[1], weapon.roll, target.melee_roll)
+        fires = self.chance(weapon.spell.roll) if weapon.spell and not weapon.spell.direct else 1.0
+        if situation.cloud and weapon.effects.prism:
+            fires = 0.0
+        emp = weapon.emp_turns and not target.suit
+        return Attack(
+            weapon,
+            terms,
+            skill,
+            rounds,
+            defense,
+            self._burst(skill, rounds, defended, fires),
+            self._blow(weapon, dice, target, situation.yards),
+            situation.at_generator,
+            1 - self.chance(target.dur),
+            1 - self.chance(target.dur - self.settings["EMP penalty"]) if emp else 0.0,
+        )
+
+    def _terms(self, attacker: Fighter, weapon: Weapon, target: Fighter, situation: Situation) -> Iterator[Term]:
+        yield "skill", weapon.roll
+        if situation.at_generator:
+            yield "sub-generator", -self.settings["Sub-generator penalty"]
+        yield "spread", weapon.effects.to_hit
+        if weapon.spell and weapon.spell.direct:
+            yield "range", -ceil(situation.yards) * self.settings["Spell penalty per yard"]
+        elif weapon.melee:
+            yield "size", target.size - attacker.size
+        else:
+            yield "size", target.size
+            yield from self._ranged_terms(attacker, weapon, target, situation)
+
+    def _ranged_terms(self, attacker: Fighter, weapon: Weapon, target: Fighter, situation: Situation) -> Iterator[Term]:
+        yards = situation.yards
+        step = bisect_left(self.steps, yards + target.speed * situation.target_moving, hi=len(self.steps) - 1)
+        yield "range and speed" if situation.target_moving else "range", min(self._modifiers[step], 0)
+        working = [it for it in attacker.sensors if yards <= it.yards and not (it.radar and target.jams_radar)]
+        if working:
+            best = max(working, key=lambda sensor: sensor.bonus)
+            yield best.name, best.bonus
+        if situation.aim:
+            yield "Acc", weapon.acc if yards <= weapon.half_range else 0
+            yield "long aim", min(situation.aim - 1, self.settings["Most extra aim"])
+        if weapon.effects.homing is not None:
+            spoiled = situation.burning or (situation.target_moving and target.on_jets)
+            yield "homing", weapon.effects.homing
+            yield "jammer", -target.homing_penalty
+            yield "IR stealth", 0 if spoiled else -target.ir_penalty
+            yield "discharger", -self.settings["Discharger penalty"] * situation.cloud
+
+    def _feinted(self, defense: int, skill: int, against: int) -> float:
+        """A tek feints and attacks in the same turn."""
+        penalties = feint(skill, against, self.settings).items()
+        return float(sum(chance * success_chance(defense - penalty, self.settings) for penalty, chance in penalties))
+
+    def _blow(self, weapon: Weapon, dice: int, target: Fighter, yards: float) -> Blow:
+        effects = weapon.effects
+        far = effects.far_percent if yards > weapon.half_range and not weapon.melee else 100
+        screened = weapon.energy and not (target.suit and (weapon.melee or weapon.spell))
+        return Blow(
+            dice,
+            weapon.adds,
+            weapon.times,
+            (far * (effects.fog_percent if self.fog else 100), 100 * 100),
+            target.mirror if screened else 0,
+            _ratio(max(weapon.divisor, effects.least_divisor or 0)),
+            effects.bypass,
+            _ratio(effects.wounding),
+            self.settings["Damage per ablative DR"],
+            effects.eats_armor,
+            effects.burn_percent,
+            effects.burn_turns,
+        )
+
+
+def usual_guard(fighter: Fighter) -> Guard:
+    """A tek's autopilot parries at any time. Others parry only while they fight hand to hand."""
+    return Guard.PARRY if fighter.tek else Guard.DODGE
+
+
+def _defense(weapon: Weapon, target: Fighter, guard: Guard) -> Term | None:
+    """The best roll that the target has. Without an active defense, PD is rolled alone."""
+    if weapon.spell and weapon.spell.direct:
+        return ("resistance", target.dur) if weapon.spell.resisted else None
+    if guard == Guard.NONE:
+        return ("PD", target.pd) if target.pd else None
+    if weapon.melee and guard == Guard.PARRY and target.parry and target.parry + target.pd > target.defense:
+        return "Parry", target.parry + target.pd
+    return "Dodge", target.defense
+
+
+@cache
+def _ratio(typed: float) -> tuple[int, int]:
+    """The fraction that was typed: a tenth for 0.1."""
+    return Fraction(typed).limit_denominator(10_000).as_integer_ratio()

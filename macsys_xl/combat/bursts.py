@@ -1,0 +1,91 @@
+"""Automatic fire: shot groups, and how many shots of each land."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from math import fsum
+from typing import TYPE_CHECKING, NamedTuple
+
+from macsys_xl.combat.rolls import THROWS, Result, results
+
+if TYPE_CHECKING:
+    from macsys_xl.tables.settings import Settings
+
+
+class Landing(NamedTuple):
+    """One way that a shot group can end."""
+
+    chance: float
+    hits: int
+    critical: bool = False
+    defended: bool = False
+
+
+def shot_groups(rof: int, settings: "Settings") -> list[int]:
+    """Automatic weapons fire in groups of 20, and semiautomatic ones shot by shot. The last takes the remainder."""
+    size = settings["Shot group"]
+    if rof <= settings["Highest semiautomatic RoF"]:
+        size = 1
+    elif settings["Advanced bursts"] and rof < size:
+        size = settings["Small shot group"]
+    elif settings["Advanced bursts"] and rof >= settings["RoF for large groups"]:
+        size = settings["Large shot group"]
+    return [min(size, rof - fired) for fired in range(0, rof, size)]
+
+
+def hits(shots: int, result: Result, settings: "Settings") -> int:
+    """Success lands half of a group, success by more than 5 all of it, and failure by no more than 2 a quarter."""
+    if result.success:
+        whole = result.margin >= settings["Whole burst margin"]
+        return shots if whole else max(shots * int(settings["Burst success percent"]) // 100, 1)
+    near_miss = not result.critical and result.margin <= settings["Near miss margin"]
+    return shots * int(settings["Near miss percent"]) // 100 if near_miss else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Burst:
+    """All that one weapon fires in a turn."""
+
+    groups: list[list[Landing]]
+
+    @cached_property
+    def hits(self) -> dict[int, float]:
+        """The chance of each number of hits."""
+        found = {0: 1.0}
+        for landings in self.groups:
+            before, found = found, defaultdict(float)
+            for count, chance in before.items():
+                for landing in landings:
+                    found[count + landing.hits] += chance * landing.chance
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def mean_hits(self) -> float:
+        return fsum(landing.chance * landing.hits for landings in self.groups for landing in landings)
+
+    @cached_property
+    def tables(self) -> list[tuple[list[float], list[Landing]]]:
+        """For each group, where a random number from 0 to 1 passes from one landing to the next."""
+        return [(list(accumulate(it.chance for it in landings[:-1])), landings) for landings in self.groups]
+
+
+def burst(skill: int, rof: int, settings: "Settings", defended: float = 0.0, cast: float = 1.0) -> Burst:
+    """One defense roll, which succeeds with the chance `defended`, meets each group. A critical hit allows none.
+
+    A spell is only thrown with the chance `cast`.
+    """
+
+    def landings(shots: int) -> list[Landing]:
+        ways: Counter[tuple[int, bool]] = Counter()
+        for result in results(skill, settings):
+            ways[hits(shots, result, settings), result.success and result.critical] += result.ways
+        found = [Landing(1 - cast, 0)]
+        for (landed, critical), count in ways.items():
+            chance, stopped = cast * count / THROWS, defended if landed and not critical else 0.0
+            found += [Landing(chance * (1 - stopped), landed, critical), Landing(chance * stopped, 0, defended=True)]
+        return [landing for landing in found if landing.chance]
+
+    sizes = shot_groups(rof, settings)
+    by_size = {shots: landings(shots) for shots in set(sizes)}
+    return Burst([by_size[shots] for shots in sizes])

@@ -1,0 +1,79 @@
+"""Many fights between two sides, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.combat.attack import Field
+from macsys_xl.combat.fight import Fight
+from macsys_xl.combat.muster import Side, muster
+from macsys_xl.errors import MacsysError
+
+MOST_FIGHTERS = 1_000
+MOST_FIGHTER_FIGHTS = 2_000_000
+USUAL_FIGHTER_FIGHTS = 20_000
+LEAST_USUAL_FIGHTS = 100
+_Z95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Duel:
+    sides: tuple[Side, Side]
+    yards: int
+    fights: int
+    wins: Counter[int | None]  # by side, with None for draws
+    turns: Counter[int]  # of the fights that someone won
+    losses: list[Counter[str]]  # of each side: fighters that were put "out", and those of them that "exploded"
+    log: list[str]  # of the first fight
+
+    def rate(self, side: int | None) -> float:
+        return self.wins[side] / self.fights
+
+    def interval(self, side: int | None) -> tuple[float, float]:
+        """Wilson's 95% interval for the rate."""
+        rate, spread = self.rate(side), _Z95 * _Z95 / self.fights
+        middle, half = rate + spread / 2, sqrt(spread * (rate * (1 - rate) + spread / 4))
+        return max(min((middle - half) / (1 + spread), rate), 0.0), min(max((middle + half) / (1 + spread), rate), 1.0)
+
+
+def duel(
+    assessed: Assessment,
+    side_a: Sequence[int],
+    side_b: Sequence[int],
+    *,
+    fights: int | None = None,
+    seed: int = 1,
+    yards: int | None = None,
+    fog: bool = False,
+) -> Duel:
+    """The sides are build numbers. Unless `fights` is given, larger sides fight fewer times."""
+    sides = muster(assessed, side_a), muster(assessed, side_b)
+    fighters = sum(count for side in sides for _, count in side.fighters)
+    if fighters > MOST_FIGHTERS:
+        raise MacsysError(f"That is {fighters:,} fighters, and the limit is {MOST_FIGHTERS:,}. Name fewer.")
+    fights = fights or max(USUAL_FIGHTER_FIGHTS // fighters, LEAST_USUAL_FIGHTS)
+    if fights * fighters > MOST_FIGHTER_FIGHTS:
+        raise MacsysError(f"The limit for {fighters:,} fighters is {MOST_FIGHTER_FIGHTS // fighters:,} fights.")
+    yards = yards or assessed.rules.settings["Duel range"]
+    fight = Fight([side.fighters for side in sides], Field(assessed.rules, fog=fog), yards, seed)
+    found = Duel(sides, yards, fights, Counter(), Counter(), [Counter(), Counter()], [])
+    actors = [*fight.sides[0], *fight.sides[1]]
+    fight.tell = found.log.append
+    for _ in range(fights):
+        winner, turns = fight.run()
+        fight.tell = None
+        found.wins[winner] += 1
+        if winner is not None:
+            found.turns[turns] += 1
+        for actor in actors:
+            if actor.out:
+                found.losses[actor.side]["out"] += 1
+                found.losses[actor.side]["exploded"] += actor.fighter.explodes_at(actor.fighter.hp - actor.hp)
+    return found
+
+
+def win_rate(assessed: Assessment, side_a: Sequence[int], side_b: Sequence[int], *, fights: int, seed: int) -> float:
+    """The share of all fights, draws included, that side A wins. A side may list pilots, mecha or both."""
+    return duel(assessed, side_a, side_b, fights=fights, seed=seed).rate(0)

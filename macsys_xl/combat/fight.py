@@ -1,0 +1,282 @@
+"""A fight, turn by turn. Chance comes only from `Random.random`, which every Python draws alike from a seed."""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from functools import cache
+from random import Random
+
+from macsys_xl.combat.attack import Attack, Field, Guard, usual_guard
+from macsys_xl.combat.damage import burn, strike
+from macsys_xl.combat.fighter import Fighter
+from macsys_xl.combat.tactics import Plan, Tactics, Volley
+from macsys_xl.wording import counted, listed
+
+Tell = Callable[[str], None]
+
+
+class Actor:
+    """A fighter's state in one fight."""
+
+    foe: "Actor | None"
+    tactics: Tactics  # against its foe
+
+    def __init__(self, fighter: Fighter, name: str, side: int, start: int) -> None:
+        self.fighter, self.name, self.side, self._start = fighter, name, side, start
+        self.ready = usual_guard(fighter)
+        self._shots = [weapon.shots for weapon in fighter.weapons]
+        self._reloads = [weapon.reloads for weapon in fighter.weapons]
+        self._has_generator = self._is_exposed(0)
+        self.reset()
+
+    def reset(self) -> None:
+        fighter = self.driver = self.fighter  # the driver changes when a tek mecha fights on alone
+        self.hp, self.standard, self.ablative = fighter.hp, fighter.standard, fighter.ablative
+        self.at, self.guard, self.discharges = self._start, self.ready, fighter.discharges
+        self.shots, self.reloads = self._shots[:], self._reloads[:]
+        self.loaded, self.spare = (1 << len(self._shots)) - 1, 0
+        self.aimed = self.waited = self.reloading = self.stunned = 0
+        self.burns: list[int] = []  # for each of its next turns
+        self.moving = self.out = False
+        self.exposed = self._has_generator
+        self.foe = None
+
+    @property
+    def gone(self) -> int:
+        """The weapons that are destroyed or spent."""
+        return ~(self.loaded | self.spare)
+
+    def lose(self, index: int) -> None:
+        self.loaded &= ~(1 << index)
+        self.spare &= ~(1 << index)
+        self.exposed = self._is_exposed(self.gone)
+
+    def spend(self, index: int, left: int) -> None:
+        self.shots[index] = left
+        if not left and self.reloads[index]:
+            self.loaded &= ~(1 << index)
+            self.spare |= 1 << index
+        elif not left:
+            self.lose(index)
+
+    def reload(self) -> list[str]:
+        """Refill every empty weapon, and name them."""
+        empty = [index for index in range(len(self.shots)) if self.spare >> index & 1]
+        for index in empty:
+            self.shots[index] = self._shots[index]
+            self.reloads[index] -= 1
+        self.loaded, self.spare = self.loaded | self.spare, 0
+        return [self.fighter.weapons[index].name for index in empty]
+
+    def _is_exposed(self, gone: int) -> bool:
+        index = self.fighter.generator(gone)
+        return index is not None and not self.fighter.weapons[index].cased
+
+
+class Fight:
+    """Two sides on a line. `run` fights it out from the start, as often as it is called."""
+
+    def __init__(self, sides: Sequence[Sequence[tuple[Fighter, int]]], field: Field, yards: int, seed: int) -> None:
+        self.sides = [
+            [
+                Actor(fighter, f"{fighter.name} {copy}" if count > 1 else fighter.name, side, side * yards)
+                for fighter, count in fighters
+                for copy in range(1, count + 1)
+            ]
+            for side, fighters in enumerate(sides)
+        ]
+        for ours in {actor.name for actor in self.sides[0]} & {actor.name for actor in self.sides[1]}:
+            for actor in (actor for side in self.sides for actor in side if actor.name == ours):
+                actor.name += f" ({'AB'[actor.side]})"
+        self.tell: Tell | None = None
+        self._field, self._settings = field, field.settings
+        self._random = Random(seed).random
+        self._tactics = cache(lambda attacker, target: Tactics(attacker, target, field))
+        self._standing = [side[:] for side in self.sides]
+
+    def run(self) -> tuple[int | None, int]:
+        """The side that wins, or None for a draw, and the turns that it took."""
+        random, order = self._random, [*self.sides[0], *self.sides[1]]
+        for actor in order:
+            actor.reset()
+        first, second = self._standing = [side[:] for side in self.sides]
+        order.sort(key=lambda _: random())
+        turn = 0
+        for turn in range(1, self._settings["Duel turn limit"] + 1):
+            if self.tell:
+                self.tell(f"Turn {turn}")
+            stalemate = True
+            for actor in order:
+                if not actor.out and self._take_turn(actor):
+                    stalemate = False
+                    if not (first and second):
+                        return (0 if first else 1), turn
+            if stalemate:
+                break
+        return None, turn
+
+    def _say(self, actor: Actor, text: str) -> None:
+        if self.tell:
+            self.tell(f"  {actor.name} {text}.")
+
+    def _take_turn(self, me: Actor) -> bool:
+        """False if it has nothing left to do."""
+        burning = bool(me.burns)
+        if burning:
+            me.hp -= me.burns[0]
+            self._say(me, f"burns for {me.burns.pop(0):,}, down to {me.hp:,} HP")
+            if me.hp <= 0:
+                self._fall(me)
+                return True
+        me.moving = False
+        if me.stunned:
+            me.stunned -= 1
+            self._say(me, "is stunned, and loses the turn")
+            return True
+        me.guard = me.ready
+        foe = me.foe
+        plan = self._plan(me, foe) if foe and not foe.out else None
+        if not plan:
+            plan, foe = self._pick_foe(me), me.foe
+        if not plan or not foe:
+            self._say(me, "has nothing that can hurt the enemy")
+            return burning
+        if plan.reload or me.reloading:
+            self._reload(me)
+        elif plan.close_to is not None:
+            self._close(me, foe, plan.close_to)
+        elif volley := plan.volley:
+            if me.waited < volley.casting:
+                me.waited += 1
+                self._say(me, f"casts {me.driver.weapons[volley.weapons[0]].name}")
+            elif me.aimed < volley.aim:
+                me.aimed += 1
+                self._say(me, f"aims at {foe.name}")
+            else:
+                self._fire(me, foe, volley)
+        return True
+
+    def _plan(self, me: Actor, foe: Actor) -> Plan | None:
+        tactics = me.tactics
+        return tactics.plan(tactics.band(abs(me.at - foe.at)), me.loaded, me.spare, foe.moving, foe.exposed)
+
+    def _pick_foe(self, me: Actor) -> Plan | None:
+        """Any enemy that it can hurt, at random."""
+        enemies = self._standing[1 - me.side]
+        start, me.aimed = int(self._random() * len(enemies)), 0
+        for step in range(len(enemies)):
+            me.foe = foe = enemies[start - step]
+            me.tactics = self._tactics(me.driver, foe.fighter)
+            if plan := self._plan(me, foe):
+                return plan
+        return None
+
+    def _reload(self, me: Actor) -> None:
+        me.aimed, me.reloading = 0, (me.reloading + 1) % self._settings["Reload turns"]
+        self._say(me, "is reloading" if me.reloading else f"has reloaded {listed(me.reload()) or 'in vain'}")
+
+    def _close(self, me: Actor, foe: Actor, goal: int) -> None:
+        """A mage goes on casting as the suit moves."""
+        yards = max(abs(me.at - foe.at) - me.fighter.speed, goal)
+        me.at = foe.at + yards if me.at > foe.at else foe.at - yards
+        me.moving, me.aimed = True, 0
+        if self.tell:
+            self._say(me, f"closes to {yards:,} yards from {foe.name}")
+        volley = me.tactics.best(me.tactics.band(yards), me.loaded, True, foe.moving, foe.exposed)
+        if volley and me.waited >= volley.casting:
+            self._fire(me, foe, volley)
+        else:
+            me.waited += 1
+
+    def _fire(self, me: Actor, foe: Actor, volley: Volley) -> None:
+        cloud = False
+        if volley.decoyed and foe.discharges and foe.guard:
+            cloud = self._random() < self._field.chance(self._settings["Discharge roll"])
+            if cloud:
+                foe.discharges -= 1
+                self._say(foe, "fires a discharger")
+        tactics = me.tactics
+        situation = (
+            tactics.band(abs(me.at - foe.at)), volley.aim, me.moving, volley.at_generator,
+            foe.moving, foe.guard, bool(foe.burns), cloud,
+        )  # fmt: skip
+        for index in volley.weapons:
+            left = me.shots[index]
+            attack = tactics.attack(index, *situation, left and min(left, me.driver.weapons[index].rof))
+            assert attack
+            if left:
+                me.spend(index, left - attack.rounds)
+            self.resolve(attack, me, foe)
+        me.aimed = me.waited = 0
+        me.guard = Guard.NONE if volley.braced else Guard.PARRY if volley.melee else me.ready
+        if foe.hp <= 0 or foe.out:
+            self._fall(foe)
+
+    def resolve(self, attack: Attack, me: Actor, foe: Actor) -> None:
+        """Roll one attack out."""
+        random, blow, hp = self._random, attack.blow, foe.hp
+        landed = defended = 0
+        events: list[str] = []
+        for steps, landings in attack.burst.tables:
+            _, hits, critical, stopped = landings[bisect(steps, random())]
+            defended += stopped
+            if not hits:
+                continue
+            landed += hits
+            if attack.at_generator:
+                if random() < attack.dur_fails:
+                    self._blow_up(foe, foe.fighter.generator(foe.gone), events)
+                continue
+            values, _, thresholds = blow.damage
+            for _ in range(hits):
+                damage = values[bisect(thresholds, random())]
+                injury, foe.standard, foe.ablative = strike(damage, blow, foe.standard, foe.ablative)
+                foe.hp -= injury
+                if blow.burn_turns and (again := burn(injury, blow)):
+                    foe.burns += [0] * (blow.burn_turns - len(foe.burns))
+                    foe.burns[: blow.burn_turns] = [due + again for due in foe.burns[: blow.burn_turns]]
+                if critical and injury and random() < attack.dur_fails:
+                    self._shock(foe, events)
+                critical = False  # only a group's first hit is
+            if attack.emp_stuns and random() < attack.emp_stuns:
+                self._stun(foe, attack.weapon.emp_turns)
+                events.append("is stunned by the EMP")
+        if self.tell:
+            result = f"{counted(landed, 'hit')}, {hp - foe.hp:,} damage, down to {foe.hp:,} HP"
+            if foe.hp == hp:
+                stopped_by = f"stopped by {attack.defense[0]} {attack.defense[1]}" if attack.defense else ""
+                result = f"{counted(landed, 'hit')}, no damage" if landed else stopped_by if defended else "misses"
+            whom = f"the sub-generator of {foe.name}" if attack.at_generator else foe.name
+            self._say(me, f"attacks {whom} with {attack.weapon.name} at skill {attack.skill}: {result}")
+            for event in events:
+                self._say(foe, event)
+
+    def _shock(self, foe: Actor, events: list[str]) -> None:
+        """The side effects of a critical hit that the DUR roll did not shake off."""
+        events.append("fails the DUR roll against a critical hit")
+        self._stun(foe, self._settings["Shock turns"])
+        self._blow_up(foe, foe.fighter.store(foe.gone), events)
+        driver = foe.driver
+        if driver.pilot_ht is not None and self._random() >= self._field.chance(driver.pilot_ht):
+            foe.driver, foe.out, foe.foe = driver.alone or driver, not driver.alone, None
+            events.append("has its pilot knocked out" + (", and fights on alone" if driver.alone else ""))
+
+    def _stun(self, foe: Actor, turns: int) -> None:
+        """A tek's autopilot goes on defending."""
+        if turns:
+            foe.stunned, foe.aimed, foe.waited = max(foe.stunned, turns), 0, 0
+            foe.guard = foe.guard if foe.fighter.tek else Guard.NONE
+
+    def _blow_up(self, foe: Actor, index: int | None, events: list[str]) -> None:
+        if index is not None:
+            weapon, (values, _, steps) = foe.fighter.weapons[index], self._field.explosion
+            damage = 0 if weapon.cased else values[bisect(steps, self._random())]
+            foe.hp -= damage
+            foe.lose(index)
+            events.append(f"loses {weapon.name} to an explosion, which did {damage:,} of that damage")
+
+    def _fall(self, actor: Actor) -> None:
+        actor.out = True
+        self._standing[actor.side].remove(actor)
+        if self.tell:
+            shut_down = "shuts down" if actor.hp <= 0 and not actor.fighter.suit else "is out of the fight"
+            self._say(actor, "explodes" if actor.fighter.explodes_at(actor.fighter.hp - actor.hp) else shut_down)

@@ -1,0 +1,125 @@
+"""Who fights, and with what."""
+
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+
+class Effects(NamedTuple):
+    """A row of Weapon Families. The defaults do nothing special; spells and martial arts have those."""
+
+    to_hit: int = 0
+    wounding: float = 1
+    least_divisor: float | None = None
+    far_percent: int = 50
+    fog_percent: int = 100
+    prism: bool = False
+    bypass: bool = False
+    eats_armor: int | None = None
+    burn_turns: int = 0
+    burn_percent: int = 0
+    homing: int | None = None
+    volatile: bool = False
+
+
+class Spell(NamedTuple):
+    roll: int
+    turns: int  # of casting, before the attack
+    direct: bool  # a Regular or Resisted spell: the casting roll is the attack, and cannot be dodged
+    resisted: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Weapon:
+    """A gun, a blade, an attack spell or a martial art, in someone's hands."""
+
+    name: str
+    roll: int
+    bands: tuple[tuple[int, float], ...]  # damage dice and the yards that they carry; more than one with Extended Range
+    adds: int
+    times: int
+    melee: bool = False
+    energy: bool = False
+    divisor: float = 1
+    rof: int = 1
+    acc: int = 0
+    ss: int = 0
+    half_range: float = inf
+    shots: int | None = None
+    reloads: int = 0
+    emp_turns: int = 0
+    link: str | None = None
+    braced: bool = False  # it needs its stabilizer
+    generator: bool = False
+    cased: bool = False
+    spell: Spell | None = None
+    effects: Effects = field(default_factory=Effects)
+
+    @property
+    def max_range(self) -> float:
+        return self.bands[-1][1]
+
+    @property
+    def casting(self) -> int:
+        return self.spell.turns if self.spell else 0
+
+
+class Sensor(NamedTuple):
+    name: str
+    bonus: int
+    yards: float
+    radar: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    """A mecha with its pilot, or a mage in a battlesuit. Sets of its weapons are bit masks over `weapons`."""
+
+    name: str
+    hp: int
+    standard: int
+    ablative: int
+    mirror: int  # of a battlesuit, the force screen
+    pd: int
+    defense: int  # Dodge with PD, capped
+    dur: int  # of a mage, HT
+    size: int
+    hard_death: int | None = None  # a battlesuit does not explode
+    suit: bool = False
+    speed: int = 0  # yards a turn
+    on_jets: bool = False  # it moves by flying
+    tek: bool = False  # an attuned tek in a tek mecha, or a tek mecha by itself
+    parry: int | None = None  # before PD
+    melee_roll: int = 0  # meets a feint
+    pilot_ht: int | None = None
+    alone: "Fighter | None" = None  # the tek mecha once its pilot is knocked out
+    weapons: tuple[Weapon, ...] = ()
+    sensors: tuple[Sensor, ...] = ()
+    jams_radar: bool = False
+    homing_penalty: int = 0
+    ir_penalty: int = 0
+    discharges: int = 0
+    note: str | None = None  # what was assumed about it
+
+    def volleys(self) -> list[tuple[int, ...]]:
+        """The weapons that fire together: each link, and each weapon outside one."""
+        together: dict[str | int, list[int]] = {}
+        for index, weapon in enumerate(self.weapons):
+            together.setdefault(weapon.link or index, []).append(index)
+        return [tuple(indices) for indices in together.values()]
+
+    def store(self, gone: int) -> int | None:
+        """The weapon that a critical hit sets off: the first with ammunition or a sub-generator, and no casing."""
+        at_risk = (
+            index for index, it in enumerate(self.weapons) if (it.effects.volatile or it.generator) and not it.cased
+        )
+        return next((index for index in at_risk if not gone >> index & 1), None)
+
+    def generator(self, gone: int) -> int | None:
+        """The weapon whose sub-generator an enemy aims at: one without a casing, if there is such a one."""
+        fitted = (index for index, it in enumerate(self.weapons) if it.generator and not gone >> index & 1)
+        return min(fitted, key=lambda index: self.weapons[index].cased, default=None)
+
+    def explodes_at(self, injury: int) -> bool:
+        """A mecha shuts down at 0 HP, and explodes once it is more than Hard Death below that."""
+        return self.hard_death is not None and injury > self.hp + self.hard_death
