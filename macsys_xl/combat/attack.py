@@ -60,6 +60,7 @@ class Field:
         self.steps: list[float] = ladder["yards"].to_list()
         self._modifiers: list[int] = ladder["range_modifier"].to_list()
         self.chance = cache(lambda skill: float(success_chance(skill, settings)))
+        self.sets_off = self.chance(settings["Explosion roll"])  # a shock does so to ammunition with this chance
         self._burst = cache(lambda skill, rounds, defended, cast: burst(skill, rounds, settings, defended, cast))
         self._against_feint = cache(self._feinted)
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
+from typing import Any
 
 from macsys_xl.assessment import Assessment
 from macsys_xl.combat.attack import Field
@@ -36,6 +37,39 @@ class Duel:
         rate, spread = self.rate(side), _Z95 * _Z95 / self.fights
         middle, half = rate + spread / 2, sqrt(spread * (rate * (1 - rate) + spread / 4))
         return max(min((middle - half) / (1 + spread), rate), 0.0), min(max((middle + half) / (1 + spread), rate), 1.0)
+
+
+def duel_record(found: Duel, names: Sequence[str]) -> dict[str, Any]:
+    """As the command prints it in JSON."""
+
+    def result(side: int | None) -> dict[str, Any]:
+        return {"fights": found.wins[side], "rate": found.rate(side), "interval": list(found.interval(side))}
+
+    turns = sorted(found.turns.elements())
+    return {
+        "fights": found.fights,
+        "range": found.yards,
+        "sides": [
+            {
+                "name": name,
+                "fighters": [{"name": fighter.name, "count": count} for fighter, count in side.fighters],
+                **result(number),
+                "mean_lost": found.losses[number]["out"] / found.fights,
+                "mean_exploded": found.losses[number]["exploded"] / found.fights,
+            }
+            for number, (name, side) in enumerate(zip(names, found.sides, strict=True))
+        ],
+        "draw": result(None),
+        "turns": {
+            "mean": sum(turns) / len(turns),
+            "median": turns[(len(turns) - 1) // 2],
+            "p90": turns[(len(turns) * 9 - 1) // 10],
+            "counts": sorted(found.turns.items()),
+        }
+        if turns
+        else None,
+        "notes": list(dict.fromkeys(note for side in found.sides for note in side.notes)),
+    }
 
 
 def duel(

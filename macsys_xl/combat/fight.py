@@ -254,9 +254,10 @@ class Fight:
         """The side effects of a critical hit that the DUR roll did not shake off."""
         events.append("fails the DUR roll against a critical hit")
         self._stun(foe, self._settings["Shock turns"])
-        self._blow_up(foe, foe.fighter.store(foe.gone), events)
-        driver = foe.driver
-        if driver.pilot_ht is not None and self._random() >= self._field.chance(driver.pilot_ht):
+        if self._random() < self._field.sets_off:
+            self._blow_up(foe, foe.fighter.store(foe.gone), events)
+        driver, bonus = foe.driver, self._settings["Knockout bonus"]
+        if driver.pilot_ht is not None and self._random() >= self._field.chance(driver.pilot_ht + bonus):
             foe.driver, foe.out, foe.foe = driver.alone or driver, not driver.alone, None
             events.append("has its pilot knocked out" + (", and fights on alone" if driver.alone else ""))
 

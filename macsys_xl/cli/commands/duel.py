@@ -1,0 +1,43 @@
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.cli.output import line_width, print_json, say
+
+
+def command(
+    book: Book,
+    first: Annotated[str, typer.Argument(metavar="A", help="A build, a squad, or several with commas between them.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The other side.")],
+    fights: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="10,000 for one against one, and fewer for squads.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives the same fights.")] = 1,
+    yards: Annotated[
+        int | None,
+        typer.Option("--range", min=1, max=1_000_000, metavar="YARDS", help="At the start. Duel range if left out."),
+    ] = None,
+    fog: Annotated[bool, typer.Option("--fog", help="In rain, smoke or fog.")] = False,
+    log: Annotated[bool, typer.Option("--log", help="Print the first fight, turn by turn.")] = False,
+    rules: Rules = None,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Simulate fights between two builds or squads, and report who wins."""
+    from macsys_xl.batch import assess_file
+
+    assessed = assess_file(book, rules)
+    from macsys_xl.combat.duel import duel, duel_record
+    from macsys_xl.combat.muster import builds_called
+    from macsys_xl.combat.text import duel_lines, wrapped
+
+    sides = builds_called(assessed, first), builds_called(assessed, second)
+    found = duel(assessed, *sides, fights=fights, seed=seed, yards=yards, fog=fog)
+    names = (first, second) if first != second else (f"{first} (A)", f"{second} (B)")
+    record = duel_record(found, names) | ({"log": found.log} if log else {})
+    record |= {"seed": seed, "fog": fog, "turn_limit": assessed.rules.settings["Duel turn limit"]}
+    record["rules"] = assessed.rules_note
+    if form == OutputFormat.JSON:
+        print_json(record)
+    else:
+        say("\n".join(wrapped(duel_lines(record), line_width())))

@@ -1,0 +1,196 @@
+"""Every weapon of the table against the reference targets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import ceil, fsum, inf
+from operator import ge
+from statistics import median
+from typing import NamedTuple
+
+import polars as pl
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.combat.arms import family_effects, mounted
+from macsys_xl.combat.attack import Field, Situation
+from macsys_xl.combat.estimate import estimate
+from macsys_xl.combat.fighter import Fighter, Sensor, Weapon
+from macsys_xl.combat.muster import COMBAT_TABLES, YARDS_PER_MILE, require_sound, rule_errors
+from macsys_xl.errors import MacsysError
+from macsys_xl.findings import Finding
+from macsys_xl.ledger.pricing import price
+from macsys_xl.rules.mecha import capped_defense, size_modifier
+from macsys_xl.tables.laws import Row
+from macsys_xl.tables.layout import find_layout
+from macsys_xl.tables.rulebook import Rulebook
+from macsys_xl.tables.schema import sheets
+from macsys_xl.tables.settings import Settings
+from macsys_xl.workbook.grid import Cell, Grid
+
+col = pl.col
+RANGES = ("close", "short", "medium", "long")
+LEAST_PEERS = 4  # a weight class with fewer weapons is priced by the whole table
+MOST_RATINGS = 250_000
+
+
+class Rating(NamedTuple):
+    """One weapon against one target at one range."""
+
+    damage: float = 0.0  # a turn
+    worth: float = 0.0  # the share of a shutdown that a turn brings
+    turns: float | None = None  # to shutdown; None if it cannot, or runs dry first
+
+
+@dataclass(eq=False)
+class Rated:
+    weapon: Weapon
+    row: Row  # of the ledger's `weapons`
+    ratings: list[Rating]  # target by target, and for each of them range by range
+    suggested: int | None = None
+    beaten_by: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def cost(self) -> float:
+        return float(self.row["list_cost"])
+
+    @property
+    def worth(self) -> float:
+        return 100 * fsum(rating.worth for rating in self.ratings) / len(self.ratings)
+
+
+@dataclass(frozen=True)
+class Balance:
+    weapons: list[Rated]
+    targets: list[Fighter]
+    ranges: list[int]
+    fog: bool
+    settings: Settings
+    unrated: list[str]
+    errors: list[Finding]
+    rules: str
+
+    @property
+    def cases(self) -> list[tuple[str, int]]:
+        """What each of a weapon's ratings is of."""
+        return [(target.name, yards) for target in self.targets for yards in self.ranges]
+
+
+def balance(assessed: Assessment, ranges: Sequence[int] = (), *, fog: bool = False) -> Balance:
+    """Weapons with a mistake are left out."""
+    require_sound(assessed, (*COMBAT_TABLES, "Reference Targets", "Weapon Weights", "Damage by ST"))
+    rules, settings = assessed.rules, assessed.rules.settings
+    ranges = sorted(set(ranges or (settings[f"Balance {name} range"] for name in RANGES)))
+    targets, effects, errors = _targets(rules), family_effects(rules), rule_errors(assessed, ["Weapons"])
+    listed = rules.table("Weapons").drop_nulls("name")
+    if len(listed) * len(targets) * len(ranges) > MOST_RATINGS:
+        raise MacsysError(f"Weapons x targets x ranges is past the limit of {MOST_RATINGS:,}. Use fewer of one.")
+    faulty = {error.row for error in errors}
+    rows = _carried(listed.filter(~col("broken"), ~col("row").is_in(list(faulty))), rules)
+    if not rows:
+        first = f" {errors[0]}" if errors else " Add one on Weapons."
+        raise MacsysError(f"There is no weapon to rate.{first}")
+    sensor = Sensor("AESA", settings["AESA bonus"], settings["Sensor miles"] * YARDS_PER_MILE, True)
+    size = sorted(target.size for target in targets)[len(targets) // 2]
+    gunner, weather = Fighter("", 1, 0, 0, 0, 0, 0, 0, size, sensors=(sensor,)), Field(rules, fog=fog)
+    rated = []
+    for row in rows:
+        weapon = mounted(row, settings["Balance skill"], effects, settings)
+        ratings = [_rating(gunner, weapon, target, yards, weather) for target in targets for yards in ranges]
+        rated.append(Rated(weapon, row, ratings))
+    _suggest_prices(rated, settings)
+    _find_beaten(rated)
+    names = {it.weapon.name for it in rated}
+    unrated = [name for name in listed["name"] if name not in names]
+    return Balance(rated, targets, list(ranges), fog, settings, unrated, errors, assessed.rules_note)
+
+
+def _targets(rules: Rulebook) -> list[Fighter]:
+    rows = rules.table("Reference Targets").with_columns(
+        defense=capped_defense(col("dodge"), col("pd"), rules),
+        size=size_modifier(col("height"), rules),
+        suit=col("kind") == "Battlesuit",
+    )
+    if rows.is_empty():
+        raise MacsysError("Reference Targets has no rows. Add one, or delete the sheet to use the built-in targets.")
+    figures = rows.select(
+        "name", "hp", "pd", "defense", "dur", "size", "suit",
+        standard="standard_dr", ablative="ablative_dr", mirror="mirror_dr",
+    )  # fmt: skip
+    return [Fighter(**row) for row in figures.iter_rows(named=True)]
+
+
+def _carried(weapons: pl.DataFrame, rules: Rulebook) -> Sequence[Row]:
+    """The weapons as the ledger has them on a mecha with just the STR for their weight."""
+    step = rules.settings["STR per stat level"]
+    needs = rules.table("Weapon Weights").select("name", "str").rows()
+    tables: dict[str, list[Sequence[Cell]]] = {
+        "Mecha": [["Name", "STR"], *([weight, float(max(ceil(least / step), 1) * step)] for weight, least in needs)],
+        "Loadout": [["Owner", "Item"], *weapons.select("weight", "name").rows()],
+    }
+    layouts = {name: find_layout(Grid.of(name, rows), sheets()[name]) for name, rows in tables.items()}
+    ledger = price({0: {name: layout for name, layout in layouts.items() if layout}}, rules)
+    return ledger.weapons.drop_nulls(["class", "dice", "str_needed"]).rows(named=True)
+
+
+def _rating(gunner: Fighter, weapon: Weapon, target: Fighter, yards: int, weather: Field) -> Rating:
+    """Aimed or not, whichever does more."""
+    best, settings = Rating(), weather.settings
+    if yards > weapon.max_range:
+        return best
+    for aim in range(1 if weapon.melee else 2):
+        attack = weather.attack(gunner, weapon, target, Situation(yards, aim, rounds=weapon.shots))
+        assert attack
+        volley = estimate(attack, target, weather)
+        magazine = weapon.shots / attack.rounds if weapon.shots else inf
+        pace = _volleys_a_turn(1 + aim, magazine, weapon.reloads, settings)
+        if volley.worth * pace > best.worth:
+            needed = 1 / volley.progress
+            reloads = max(ceil(needed / magazine) - 1, 0) if needed < inf else inf
+            turns = needed * (1 + aim) + reloads * settings["Reload turns"]
+            best = Rating(volley.damage * pace, volley.worth * pace, turns if reloads <= weapon.reloads else None)
+        if attack.skill >= settings["Automatic failure roll"] - 1 and attack.rounds == 1:
+            break  # a turn of aiming cannot double a sure shot
+    return best
+
+
+def _volleys_a_turn(turns_each: int, magazine: float, reloads: int, settings: Settings) -> float:
+    fired, left = 0.0, settings["Balance turns"]
+    for _ in range(1 + reloads):
+        volleys = min(magazine, left / turns_each)
+        fired, left = fired + volleys, left - volleys * turns_each - settings["Reload turns"]
+        if left <= 0:
+            break
+    return float(fired / settings["Balance turns"])
+
+
+def _suggest_prices(rated: list[Rated], settings: Settings) -> None:
+    """Worth times the median cost of a point of worth in the weapon's weight class."""
+    useful = [(it, worth) for it in rated if (worth := it.worth)]
+    rates: dict[str | None, list[float]] = {None: []}
+    for it, worth in useful:
+        for weight in (None, it.row["weight"]) if it.cost else ():
+            rates.setdefault(weight, []).append(it.cost / worth)
+    usual = {weight: median(found) for weight, found in rates.items() if len(found) >= (LEAST_PEERS if weight else 1)}
+    tolerance = 1 + settings["Price tolerance percent"] / 100
+    for it, worth in useful if usual else ():
+        it.suggested = max(round(worth * usual.get(it.row["weight"], usual[None])), 1)
+        it.flags += ["too dear"] * (it.cost > it.suggested * tolerance)
+        it.flags += ["too cheap"] * (it.suggested > it.cost * tolerance)
+    for it in rated:
+        it.flags += ["hurts nothing"] * (not it.worth)
+
+
+def _merits(rated: Rated) -> Iterator[float]:
+    """Every respect in which more is better."""
+    weapon, effects = rated.weapon, rated.weapon.effects
+    yield from (-rated.cost, -rated.row["str_needed"], weapon.max_range, (weapon.shots or inf) / weapon.rof)
+    yield from (effects.fog_percent, -effects.prism, -effects.volatile, -(effects.homing is not None), weapon.melee)
+    yield from (float(f"{rating.worth:.9g}") for rating in rated.ratings)
+
+
+def _find_beaten(rated: list[Rated]) -> None:
+    ranked = sorted(((it, tuple(_merits(it))) for it in rated), key=lambda pair: -pair[0].worth)
+    for it, ours in ranked:
+        rivals = (pair for pair in ranked if pair[1][0] >= ours[0] and pair[1][2] >= ours[2])
+        it.beaten_by = [rival.weapon.name for rival, theirs in rivals if all(map(ge, theirs, ours)) and theirs != ours]
+        it.flags += ["beaten"] * bool(it.beaten_by)

@@ -1,0 +1,141 @@
+"""The exact odds of one build's attack on another, and of a tek's dispute with their mecha."""
+
+from collections.abc import Sequence
+from math import fsum, inf
+from typing import Any
+
+import polars as pl
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.combat.attack import Attack, Field, Situation, usual_guard
+from macsys_xl.combat.exact import outcome
+from macsys_xl.combat.fighter import Fighter
+from macsys_xl.combat.muster import builds_called, muster
+from macsys_xl.combat.rolls import quick_contest
+from macsys_xl.errors import MacsysError
+from macsys_xl.tables.spelling import item_key, name_key, nearest_item
+from macsys_xl.wording import dice_text, listed
+
+Record = dict[str, Any]
+
+
+def attack_odds(
+    assessed: Assessment, names: tuple[str, str], weapon: str | None, situation: Situation, *, fog: bool = False
+) -> Record:
+    """Of the volley that `weapon` names, by one of its weapons or by its link, or else of every volley.
+
+    The target's guard is its usual one unless the situation takes it away.
+    """
+    attacker, target = (_fighter(assessed, name) for name in names)
+    if situation.at_generator and target.generator(0) is None:
+        raise MacsysError(f"{target.name} has no sub-generator to shoot at.")
+    if situation.guard:
+        situation = situation._replace(guard=usual_guard(target))
+    field, volleys = Field(assessed.rules, fog=fog), []
+    for together in _volleys(attacker, weapon):
+        weapons = [attacker.weapons[index] for index in together]
+        tried = [field.attack(attacker, it, target, situation._replace(rounds=it.shots)) for it in weapons]
+        unusable = {
+            it.name: "it needs its stabilizer"
+            if situation.yards <= it.max_range
+            else f"it reaches {it.max_range:,g} yd"
+            for it, attack in zip(weapons, tried, strict=True)
+            if not attack
+        }
+        volleys.append(_volley([attack for attack in tried if attack], target, field) | {"unusable": unusable})
+    return {
+        "attacker": attacker.name,
+        "target": {
+            "name": target.name,
+            "hp": target.hp,
+            "hard_death": target.hard_death,
+            "dr_standard": target.standard,
+            "dr_ablative": target.ablative,
+            "dr_mirror": target.mirror,
+            "discharges": target.discharges,
+        },
+        "range": situation.yards,
+        "volleys": volleys,
+        "notes": list(dict.fromkeys(fighter.note for fighter in (attacker, target) if fighter.note)),
+        "rules": assessed.rules_note,
+    }
+
+
+def will_odds(assessed: Assessment, name: str) -> Record:
+    """A quick contest of Will and EGO decides whose commands are carried out."""
+    fighter = _fighter(assessed, name)
+    rows = assessed.ledger.mecha.filter(pl.col("name") == fighter.name, pl.col("type") == "Tek")
+    if rows.is_empty():
+        raise MacsysError(f"{fighter.name} is no tek mecha, and so has no EGO. Name one, or its pilot.")
+    pilot, will, ego = rows.select("pilot_name", "pilot_will", "ego").row(0)
+    if pilot is None:
+        raise MacsysError(f"{fighter.name} has no Pilot to dispute with. Name one on Mecha.")
+    chances = map(float, quick_contest(will, ego, assessed.rules.settings))
+    contest = dict(zip(("pilot_wins", "tie", "mecha_wins"), chances, strict=True))
+    return {"pilot": pilot, "mecha": fighter.name, "will": will, "ego": ego, **contest, "rules": assessed.rules_note}
+
+
+def _fighter(assessed: Assessment, name: str) -> Fighter:
+    fighters = [fighter for fighter, _ in muster(assessed, builds_called(assessed, name)).fighters]
+    if len(fighters) > 1:
+        some = listed((fighter.name for fighter in fighters[:5]), "or")
+        raise MacsysError(f"'{name}' is several fighters. Name one, such as {some}, or use `macsys-xl duel`.")
+    return fighters[0]
+
+
+def _volleys(attacker: Fighter, wanted: str | None) -> list[tuple[int, ...]]:
+    weapons = attacker.weapons
+    volleys = list({tuple(weapons[index] for index in it): it for it in attacker.volleys()}.values())
+    if not volleys:
+        raise MacsysError(f"{attacker.name} has no weapon or attack spell that it can use. Give it one.")
+    if wanted is None:
+        return volleys
+    named = [
+        together
+        for together in volleys
+        if any(
+            item_key(weapons[it].name) == item_key(wanted) or weapons[it].link == name_key(wanted) for it in together
+        )
+    ]
+    if not named:
+        names = {item_key(it.name): it.name for it in weapons}
+        guess = nearest_item(wanted, names)
+        remedy = f"Did you mean {guess}?" if guess else f"It has {listed(names.values())}."
+        raise MacsysError(f"{attacker.name} has no weapon called '{wanted}'. {remedy}")
+    return named
+
+
+def _volley(attacks: Sequence[Attack], target: Fighter, field: Field) -> Record:
+    found, nothing = outcome(attacks, target, field), 1.0
+    for attack in attacks:
+        nothing *= attack.burst.hits.get(0, 0.0)
+    return {
+        "attacks": [_attack(attack, field) for attack in attacks],
+        "any_hit": 1 - nothing,
+        "mean_hits": fsum(attack.burst.mean_hits for attack in attacks),
+        "mean_damage": found.mean_injury,
+        "mean_burning": found.mean_burning,
+        "shutdown": found.shutdown,
+        "explosion": found.explosion,
+        "stunned": found.stunned,
+        "weapon_lost": found.weapon_lost,
+        "damage": [[injury, chance] for injury, chance in found.injuries.items()],
+    }
+
+
+def _attack(attack: Attack, field: Field) -> Record:
+    weapon, blow = attack.weapon, attack.blow
+    return {
+        "weapon": weapon.name,
+        "skill": attack.skill,
+        "terms": [list(term) for term in attack.terms if term[1] or term[0] == "skill"],
+        "success": field.chance(attack.skill),
+        "shots": attack.rounds,
+        "defense": attack.defense and {"name": attack.defense[0], "roll": attack.defense[1]},
+        "casting": weapon.spell and {"roll": weapon.spell.roll, "turns": weapon.spell.turns},
+        "dice": dice_text(blow.dice, blow.adds, blow.times),
+        "damage_share": blow.share[0] / blow.share[1],
+        "divisor": blow.divisor[0] / blow.divisor[1],
+        "max_range": weapon.max_range if weapon.max_range < inf else None,
+        "mean_hits": attack.burst.mean_hits,
+    }

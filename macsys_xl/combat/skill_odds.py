@@ -1,0 +1,35 @@
+"""The odds of a bare roll. Nothing here needs a workbook."""
+
+from pathlib import Path
+from typing import Any
+
+from macsys_xl.combat.bursts import burst, shot_groups
+from macsys_xl.combat.rolls import critical_chance, success_chance
+from macsys_xl.tables.settings import Settings, built_in_settings
+
+
+def settings_in_force(book: Path | None, rules: Path | None) -> Settings:
+    either = book or rules
+    if either is None:
+        return built_in_settings()
+    from macsys_xl.batch import assess_file
+    from macsys_xl.combat.muster import require_sound
+
+    assessed = assess_file(either, rules)
+    require_sound(assessed, ["Settings"])
+    return assessed.rules.settings
+
+
+def skill_odds(skill: int, rof: int, settings: Settings) -> dict[str, Any]:
+    """Before any defense."""
+    fired = burst(skill, rof, settings)
+    return {
+        "skill": skill,
+        "rof": rof,
+        "groups": shot_groups(rof, settings),
+        "success": float(success_chance(skill, settings)),
+        "critical_success": float(critical_chance(skill, settings, success=True)),
+        "critical_failure": float(critical_chance(skill, settings, success=False)),
+        "mean_hits": fired.mean_hits,
+        "hits": [[hits, chance] for hits, chance in fired.hits.items()],
+    }

@@ -1,0 +1,146 @@
+"""Odds and duels as lines for the terminal."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
+from typing import Any
+
+from macsys_xl.wording import counted, listed, plain, signed
+
+Record = Mapping[str, Any]
+_BAR = 40
+_MOST_BARS = 12
+_RARE = 0.005  # a tail this thin is one bar
+
+
+def percent(chance: float) -> str:
+    """Only what is impossible shows as 0%, and only what is certain as 100%."""
+    if chance <= 0 or chance > 1 - 1e-12:
+        return f"{round(chance):.0%}"
+    return "<0.1%" if chance < 0.0005 else ">99.9%" if chance > 0.9995 else f"{chance:.1%}"
+
+
+def wrapped(lines: Iterable[str], width: int | None) -> Iterator[str]:
+    for line in lines:
+        indent = " " * (len(line) - len(line.lstrip()) + 2)
+        yield from textwrap.wrap(line, width, subsequent_indent=indent) if width and len(line) > width else [line]
+
+
+def _histogram(bars: Mapping[str, float]) -> Iterator[str]:
+    width, tallest = max(map(len, bars)), max(bars.values())
+    for label, chance in bars.items():
+        yield f"  {label:>{width}} {percent(chance):>6} {'█' * round(_BAR * chance / tallest)}".rstrip()
+
+
+def _binned(pairs: Sequence[Sequence[Any]], most: int = _MOST_BARS, top: int | None = None) -> dict[str, float]:
+    """Figures in rising order with their chances, as at most so many bars. Nought has a bar of its own."""
+    if len(pairs) <= most and top is None:
+        return {f"{figure:,}": chance for figure, chance in pairs}
+    top = top or max((figure for figure, _ in pairs), default=0)
+    step = max(ceil(top / (most - 1)), 1)
+    bars: dict[str, float] = {}
+    for figure, chance in pairs:
+        low = (figure - 1) // step * step + 1
+        high = min(low + step - 1, top)
+        label = f"{low:,}-{high:,}" if figure and high > low else f"{figure:,}"
+        bars[label] = bars.get(label, 0.0) + chance
+    return bars
+
+
+def skill_lines(odds: Record) -> Iterator[str]:
+    yield f"Skill {odds['skill']}: {percent(odds['success'])} to succeed."
+    yield f"Critical success {percent(odds['critical_success'])}, critical failure {percent(odds['critical_failure'])}."
+    if odds["rof"] > 1:
+        rolls = counted(len(odds["groups"]), "roll")
+        yield f"RoF {odds['rof']} takes {rolls} and lands {odds['mean_hits']:.2f} hits on average, before any defense."
+        yield from ("", "Hits", *_histogram(_binned(odds["hits"])))
+
+
+def will_lines(odds: Record) -> Iterator[str]:
+    yield f"{odds['pilot']}, Will {odds['will']}, against {odds['mecha']}, EGO {odds['ego']}"
+    bars = {"The pilot wins": odds["pilot_wins"], "Tie": odds["tie"], "The mecha wins": odds["mecha_wins"]}
+    yield from (*_histogram(bars), odds["rules"])
+
+
+def attack_lines(odds: Record) -> Iterator[str]:
+    target = odds["target"]
+    mirror = "force screen" if target["hard_death"] is None else "mirror"
+    layers = {"standard": target["dr_standard"], "ablative": target["dr_ablative"], mirror: target["dr_mirror"]}
+    armor = listed(f"{dr:,} {name}" for name, dr in layers.items() if dr) or "0"
+    yield f"{odds['attacker']} attacks {target['name']} at {odds['range']:,} yd."
+    yield f"{target['name']}: {target['hp']:,} HP; DR {armor}."
+    for volley in sorted(odds["volleys"], key=lambda volley: not volley["attacks"]):
+        yield ""
+        yield from (f"{name} cannot be used: {why}." for name, why in volley["unusable"].items())
+        if volley["attacks"]:
+            yield from _volley_lines(volley, target)
+    yield from ("", *odds["notes"], odds["rules"])
+
+
+def _volley_lines(volley: Record, target: Record) -> Iterator[str]:
+    for lines, copies in Counter(tuple(_weapon_lines(attack)) for attack in volley["attacks"]).items():
+        yield from (f"{copies} x " * (copies > 1) + lines[0], *lines[1:])
+    yield f"  Hits     {volley['mean_hits']:.2f} on average; {percent(volley['any_hit'])} to land any"
+    later = f", then {volley['mean_burning']:,.1f} from burning" if volley["mean_burning"] else ""
+    yield f"  Damage   {volley['mean_damage']:,.1f} through armor on average{later}"
+    hp, hard_death = target["hp"], target["hard_death"]
+    results = {"out of the fight": volley["shutdown"]}
+    if hard_death is not None:
+        results = {"shutdown or worse": volley["shutdown"], "explosion": volley["explosion"]}
+    results |= {name.replace("_", " "): volley[name] for name in ("stunned", "weapon_lost") if volley[name]}
+    yield "  Result   " + ", ".join(f"{name} {percent(chance)}" for name, chance in results.items())
+    if volley["mean_damage"]:
+        survived = [pair for pair in volley["damage"] if pair[0] < hp]
+        tails = zip(reversed(survived), accumulate(chance for _, chance in reversed(survived)), strict=True)
+        top = next((injury for (injury, _), tail in tails if tail > _RARE), 0)
+        bars = _binned([pair for pair in survived if pair[0] <= top], 7, top)
+        bars[f"{top + 1:,}-{hp - 1:,}"] = sum(chance for injury, chance in survived if injury > top)
+        bars["out" if hard_death is None else "shuts down"] = volley["shutdown"] - volley["explosion"]
+        bars["explodes"] = volley["explosion"]
+        yield from _histogram({f"{label:>12}": chance for label, chance in bars.items() if chance})
+
+
+def _weapon_lines(attack: Record) -> Iterator[str]:
+    divisor = f" ({plain(attack['divisor'])})" if attack["divisor"] != 1 else ""
+    share = f" at {attack['damage_share']:.0%}" if attack["damage_share"] != 1 else ""
+    yield f"{attack['weapon']}: {attack['dice']}{divisor}{share}, {counted(attack['shots'], 'shot')}"
+    if casting := attack["casting"]:
+        yield f"  Casting  {casting['roll']}, after {counted(casting['turns'], 'turn')}"
+    (_, roll), *terms = attack["terms"]
+    made_of = ", ".join([f"skill {roll}", *(f"{name} {signed(amount)}" for name, amount in terms)])
+    yield f"  To hit   {attack['skill']}, {percent(attack['success'])}: {made_of}"
+    yield "  Defense  " + ("{name} {roll}".format_map(attack["defense"]) if attack["defense"] else "none")
+
+
+def duel_lines(duel: Record) -> Iterator[str]:
+    sides = duel["sides"]
+    if "log" in duel:
+        yield from (*duel["log"], "")
+    weather = " in fog" if duel["fog"] else ""
+    yield (
+        f"{sides[0]['name']} against {sides[1]['name']}: {counted(duel['fights'], 'fight')} "
+        f"from {duel['range']:,} yd{weather}, seed {duel['seed']}."
+    )
+    yield ""
+    width = max(len(side["name"]) for side in sides) + 7
+    for label, it in [*((f"Won by {side['name']}", side) for side in sides), ("Draw", duel["draw"])]:
+        low, high = map(percent, it["interval"])
+        yield f"  {label:<{width}} {percent(it['rate']):>6}   95% interval {low} to {high}"
+    yield ""
+    for side in sides:
+        who = listed(f"{it['count']} x " * (it["count"] > 1) + it["name"] for it in side["fighters"][:8])
+        more = f", and {len(side['fighters']) - 8} more" * (len(side["fighters"]) > 8)
+        if sum(it["count"] for it in side["fighters"]) > 1:
+            lost = f"{side['mean_lost']:.1f} on average, {side['mean_exploded']:.1f} of them by explosion"
+            yield f"Losses of {side['name']} ({who}{more}): {lost}."
+        elif side["mean_exploded"]:
+            yield f"{who} explodes in {percent(side['mean_exploded'])} of fights."
+    if turns := duel["turns"]:
+        yield ""
+        yield f"A win takes {turns['mean']:.1f} turns on average, and nine in ten take {turns['p90']} or fewer."
+        yield from _histogram(_binned([(turn, count / duel["fights"]) for turn, count in turns["counts"]], 11))
+    if duel["draw"]["fights"]:
+        yield f"A draw: neither side could hurt the other, or both still stood after {duel['turn_limit']} turns."
+    yield from (*duel["notes"], duel["rules"])
