@@ -67,9 +67,9 @@ def read_cell(cell: Cell, column: Column, spellings: Spellings) -> Any:
         case "choice":
             return _choice(text, spellings)
         case "choices":
-            return _choices(cell if isinstance(cell, str) else text, spellings)
+            return _choices(cell if isinstance(cell, str) else text, spellings) or None
         case "items":
-            return split_list(cell if isinstance(cell, str) else text)
+            return split_list(cell if isinstance(cell, str) else text) or None
     return _READERS[column.type](text, column)
 
 
@@ -150,7 +150,7 @@ def _choices(text: str, spellings: Spellings) -> list[str]:
     chosen = []
     for part in split_list(text):
         pieces = [part] if item_key(part) in spellings else _CONJUNCTION.split(part)
-        chosen += [_choice(piece.strip(), spellings) for piece in pieces]
+        chosen += [_choice(piece.strip(), spellings) for piece in pieces if piece.strip()]
     if twice := {choice for choice in chosen if chosen.count(choice) > 1}:
         raise Unreadable(f"names {listed(sorted(twice))} twice. Name each once.")
     return chosen

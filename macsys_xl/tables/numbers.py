@@ -18,6 +18,8 @@ class Unreadable(Exception):
 
 def normal(text: str) -> str:
     """Lower case, with ASCII digits and signs."""
+    if not text.isascii():  # the ² of 5² must not become a digit
+        text = "".join("?" if char.isdigit() and not char.isdecimal() else char for char in text)
     text = unicodedata.normalize("NFKC", _VULGAR.sub(r" \g<0>", text))
     return " ".join(text.translate(_SIGNS).lower().split())
 

@@ -109,7 +109,7 @@ def test_users_columns_and_sheets_named_like_ours_survive(tmp_path):
     computed(path)
     computed(path)
     book = openpyxl.load_workbook(path, data_only=True)
-    assert [cell.value for cell in book["Characters"][2][:6]][2:4] + [book["Characters"]["F2"].value] == [
+    assert [book["Characters"][cell].value for cell in ("C2", "D2", "F2")] == [
         "mine",
         "asleep",
         "no header",

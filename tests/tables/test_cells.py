@@ -30,7 +30,8 @@ def test_numbers_as_people_type_them(cell, number):
 
 
 @pytest.mark.parametrize(
-    "cell", ["abc", "1.500", "1e3", "1/0", "nan", "inf", "1 2", "(10)", "5%", "--5", "1,2,3", True, "9" * 5000]
+    "cell",
+    ["abc", "5²", "①", "1.500", "1e3", "1/0", "nan", "inf", "1 2", "(10)", "5%", "--5", "1,2,3", True, "9" * 5000],
 )
 def test_what_is_no_plain_number_is_refused(cell):
     with pytest.raises(Unreadable):
@@ -55,8 +56,9 @@ def test_flags(cell, flag):
 @pytest.mark.parametrize(
     ("text", "dice"),
     [
-        ("6dx10", (None, 6, 0, 10)), ("6d×10", (None, 6, 0, 10)), ("6d6x10", (None, 6, 0, 10)), ("6D * 10", (None, 6, 0, 10)),
-        ("3D + 2", (None, 3, 2, 1)), ("2d6−1", (None, 2, -1, 1)), ("(3d+2)x10", (None, 3, 2, 10)), ("sw+4d", ("sw", 4, 0, 1)),
+        ("6dx10", (None, 6, 0, 10)), ("6d×10", (None, 6, 0, 10)), ("6d6x10", (None, 6, 0, 10)),
+        ("6D * 10", (None, 6, 0, 10)), ("3D + 2", (None, 3, 2, 1)), ("2d6−1", (None, 2, -1, 1)),
+        ("(3d+2)x10", (None, 3, 2, 10)), ("sw+4d", ("sw", 4, 0, 1)),
         ("Swing", ("sw", 0, 0, 1)), ("thr+2", ("thr", 0, 2, 1)), ("(thr+1d-1) x 5", ("thr", 1, -1, 5)),
     ],
 )  # fmt: skip
@@ -91,6 +93,11 @@ def test_any_cell_is_read_or_refused_with_a_sentence(column, cell):
         read_cell(cell, column, {})
     except Unreadable as reason:
         assert str(reason).endswith(".")
+
+
+@pytest.mark.parametrize(("cell", "mods"), [("/ a", ["a"]), ("a,, b;", ["a", "b"]), (",", None), ("a\nb", ["a", "b"])])
+def test_lists_have_no_empty_parts(cell, mods):
+    assert read("Loadout", "mods", cell) == mods
 
 
 def test_each_bad_cell_of_a_column_is_judged_on_its_own():

@@ -6,7 +6,7 @@ from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
 from macsys_xl.cli.output import complain, print_json, say
 from macsys_xl.errors import MacsysError
 
-Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="A character or mecha. All of them if left out.")]
+Name = Annotated[str | None, typer.Argument(metavar="NAME", help="A character or mecha. All of them if left out.")]
 
 
 def command(book: Book, name: Name = None, rules: Rules = None, form: Format = OutputFormat.TEXT) -> None:
