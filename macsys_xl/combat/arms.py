@@ -59,8 +59,8 @@ def martial_art(mecha: Row, name: str, roll: int, settings: Settings) -> Weapon:
 def attack_spell(row: Row, mage: Row, throwing: int, settings: Settings) -> Weapon | None:
     """A row of the ledger's `spells`, cast at full energy. None if the mage has too little Fatigue for that."""
     kind, steps = row["class"], row["max_energy"] // row["energy_step"]
-    castings = mage["fatigue"] // (steps * row["energy_step"]) if steps else 0
-    if castings < 1:
+    energy = steps * row["energy_step"]
+    if not 0 < energy <= mage["fatigue"]:
         return None
     direct, missile = kind in ("Regular", "Resisted"), kind == "Missile"
     melee = not (direct or missile)
@@ -77,8 +77,7 @@ def attack_spell(row: Row, mage: Row, throwing: int, settings: Settings) -> Weap
         acc=row["acc"] or 0,
         ss=row["ss"] or 0,
         half_range=_yards(row["half_range"]),
-        shots=castings,
-        spell=Spell(row["roll"], turns, direct, kind == "Resisted"),
+        spell=Spell(row["roll"], energy, turns, direct, kind == "Resisted"),
     )
 
 

@@ -5,71 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from random import Random
 
-from macsys_xl.combat.attack import Attack, Field, Guard, usual_guard
+from macsys_xl.combat.actor import Actor
+from macsys_xl.combat.attack import Attack, Field, Guard
 from macsys_xl.combat.damage import burn, strike
 from macsys_xl.combat.fighter import Fighter
 from macsys_xl.combat.tactics import Plan, Tactics, Volley
 from macsys_xl.wording import counted, listed
 
 Tell = Callable[[str], None]
-
-
-class Actor:
-    """A fighter's state in one fight."""
-
-    foe: "Actor | None"
-    tactics: Tactics  # against its foe
-
-    def __init__(self, fighter: Fighter, name: str, side: int, start: int) -> None:
-        self.fighter, self.name, self.side, self._start = fighter, name, side, start
-        self.ready = usual_guard(fighter)
-        self._shots = [weapon.shots for weapon in fighter.weapons]
-        self._reloads = [weapon.reloads for weapon in fighter.weapons]
-        self._has_generator = self._is_exposed(0)
-        self.reset()
-
-    def reset(self) -> None:
-        fighter = self.driver = self.fighter  # the driver changes when a tek mecha fights on alone
-        self.hp, self.standard, self.ablative = fighter.hp, fighter.standard, fighter.ablative
-        self.at, self.guard, self.discharges = self._start, self.ready, fighter.discharges
-        self.shots, self.reloads = self._shots[:], self._reloads[:]
-        self.loaded, self.spare = (1 << len(self._shots)) - 1, 0
-        self.aimed = self.waited = self.reloading = self.stunned = 0
-        self.burns: list[int] = []  # for each of its next turns
-        self.moving = self.out = False
-        self.exposed = self._has_generator
-        self.foe = None
-
-    @property
-    def gone(self) -> int:
-        """The weapons that are destroyed or spent."""
-        return ~(self.loaded | self.spare)
-
-    def lose(self, index: int) -> None:
-        self.loaded &= ~(1 << index)
-        self.spare &= ~(1 << index)
-        self.exposed = self._is_exposed(self.gone)
-
-    def spend(self, index: int, left: int) -> None:
-        self.shots[index] = left
-        if not left and self.reloads[index]:
-            self.loaded &= ~(1 << index)
-            self.spare |= 1 << index
-        elif not left:
-            self.lose(index)
-
-    def reload(self) -> list[str]:
-        """Refill every empty weapon, and name them."""
-        empty = [index for index in range(len(self.shots)) if self.spare >> index & 1]
-        for index in empty:
-            self.shots[index] = self._shots[index]
-            self.reloads[index] -= 1
-        self.loaded, self.spare = self.loaded | self.spare, 0
-        return [self.fighter.weapons[index].name for index in empty]
-
-    def _is_exposed(self, gone: int) -> bool:
-        index = self.fighter.generator(gone)
-        return index is not None and not self.fighter.weapons[index].cased
 
 
 class Fight:
@@ -205,6 +148,8 @@ class Fight:
             assert attack
             if left:
                 me.spend(index, left - attack.rounds)
+            elif attack.weapon.spell:
+                me.tire(attack.weapon.spell.energy)
             self.resolve(attack, me, foe)
         me.aimed = me.waited = 0
         me.guard = Guard.NONE if volley.braced else Guard.PARRY if volley.melee else me.ready
@@ -273,7 +218,8 @@ class Fight:
             damage = 0 if weapon.cased else values[bisect(steps, self._random())]
             foe.hp -= damage
             foe.lose(index)
-            events.append(f"loses {weapon.name} to an explosion, which did {damage:,} of that damage")
+            harm = f"did {damage:,} of that damage" if damage else "its casing contains"
+            events.append(f"loses {weapon.name} to an explosion, which {harm}")
 
     def _fall(self, actor: Actor) -> None:
         actor.out = True

@@ -24,6 +24,7 @@ class Effects(NamedTuple):
 
 class Spell(NamedTuple):
     roll: int
+    energy: int  # Fatigue
     turns: int  # of casting, before the attack
     direct: bool  # a Regular or Resisted spell: the casting roll is the attack, and cannot be dodged
     resisted: bool
@@ -99,6 +100,7 @@ class Fighter:
     homing_penalty: int = 0
     ir_penalty: int = 0
     discharges: int = 0
+    fatigue: int = 0
     note: str | None = None  # what was assumed about it
 
     def volleys(self) -> list[tuple[int, ...]]:

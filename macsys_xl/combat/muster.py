@@ -202,6 +202,7 @@ class _Crew:
             dur=row["ht"],
             size=row["size"],
             suit=True,
+            fatigue=row["fatigue"],
             speed=_speed(row["suit_mph"]),
             melee_roll=row["suit_roll"],
             weapons=tuple(filter(None, spells)),
