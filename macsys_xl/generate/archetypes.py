@@ -1,0 +1,104 @@
+"""The sheets Archetypes and Archetype Picks, with the address of every cell."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.tables.cells import split_list
+from macsys_xl.tables.rulebook import Rulebook
+from macsys_xl.tables.spelling import item_key, nearest_item
+from macsys_xl.tables.survey import Survey
+from macsys_xl.wording import listed
+from macsys_xl.workbook.grid import a1
+
+ARCHETYPES, PICKS = "Archetypes", "Archetype Picks"
+
+
+class Unmet(MacsysError):
+    """An archetype cannot be met. The message names a cell and the reason."""
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A row of a rule table. Its values are read by column id."""
+
+    source: "Source"
+    table: str
+    values: Mapping[str, Any]
+
+    def __getitem__(self, column: str) -> Any:
+        return self.values[column]
+
+    def place(self, column: str) -> str:
+        return self.source.place(self.table, self["row"], column)
+
+
+@dataclass(frozen=True, eq=False)
+class Archetype(Row):
+    picks: Sequence[Row]
+
+
+class Source:
+    """The rules in force, and which workbook each of their tables is in."""
+
+    def __init__(self, found: Survey, imposed: Survey | None) -> None:
+        self.rules = Rulebook(found.layouts, imposed.layouts if imposed else None)
+        self._imposed = PurePath(imposed.book.label).name if imposed else ""
+
+    def place(self, table: str, row: int, column: str | int) -> str:
+        layout = self.rules.layouts[table]
+        where = {"own": "", "built-in": " (built-in)", "imposed": f" in {self._imposed}"}[self.rules.origins[table]]
+        return f"{layout.grid.name}!{a1(row, layout.column_number(column))}{where}"
+
+    def rows(self, table: str) -> list[Row]:
+        """A table's rows. One with a mistake is refused."""
+        self.require_sound(table)
+        return [Row(self, table, values) for values in self.rules.table(table).iter_rows(named=True)]
+
+    def require_sound(self, table: str) -> None:
+        origin = self.rules.origins[table]
+        for fault in self.rules.faults(origin) if origin != "built-in" else ():
+            if fault.table == table and fault.severity == "error":
+                raise MacsysError(f"{self.place(table, fault.row, fault.column)}: {fault.message}")
+
+
+def chosen_archetypes(source: Source, names: Sequence[str], of_class: str | None) -> list[Archetype]:
+    """Those that are named, or else all that have a Weight; of one class, if that is given."""
+    rows = source.rows(ARCHETYPES)
+    by_key = {row["name_key"]: row for row in rows}
+    names = [part for name in names for part in ([name] if item_key(name) in by_key else split_list(name) or [name])]
+    for name in names:
+        if item_key(name) not in by_key:
+            guess = nearest_item(name, {key: row["name"] for key, row in by_key.items()})
+            remedy = f"Did you mean {guess}?" if guess else f"It has {listed(row['name'] for row in rows) or 'none'}."
+            raise MacsysError(f"{ARCHETYPES} has no '{name}'. {remedy}")
+        if of_class and (row := by_key[item_key(name)])["class"] != of_class:
+            raise MacsysError(
+                f"{row.place('class')}: {row['name']} is a {row['class']}, not a {of_class}. Leave out --class."
+            )
+    wanted = [by_key[item_key(name)] for name in names] or [
+        row for row in rows if row["weight"] and of_class in (None, row["class"])
+    ]
+    if not wanted:
+        kind = f"{of_class} " if of_class else ""
+        raise MacsysError(f"{ARCHETYPES} has no {kind}archetype with a Weight. Add one, or name one with --archetype.")
+    picks = source.rows(PICKS)
+    return [
+        Archetype(source, ARCHETYPES, row.values, [pick for pick in picks if _applies(pick, row)]) for row in wanted
+    ]
+
+
+def _applies(pick: Row, archetype: Row) -> bool:
+    named = not pick["archetypes"] or archetype["name_key"] in map(item_key, pick["archetypes"])
+    return named and (not pick["class"] or archetype["class"] in pick["class"])
+
+
+def slips(source: Source) -> Iterator[str]:
+    """The picks that are for no archetype, and look as if they were meant for one."""
+    known = source.rules.spellings(ARCHETYPES) or {}
+    for pick in source.rows(PICKS) if source.rules.origins[PICKS] != "built-in" else ():
+        for name in pick["archetypes"] or ():
+            if item_key(name) not in known and (guess := nearest_item(name, known)):
+                yield f"{pick.place('archetypes')}: '{name}' is not in {ARCHETYPES}. Did you mean {guess}?"

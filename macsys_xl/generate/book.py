@@ -1,0 +1,112 @@
+"""Generating NPCs into a new or an existing workbook."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import polars as pl
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.batch import Progress, load_rules, report_of
+from macsys_xl.errors import MacsysError
+from macsys_xl.generate.archetypes import Source, chosen_archetypes, slips
+from macsys_xl.generate.drafts import SLACK
+from macsys_xl.generate.order import Budgets, Generated, Made, Order
+from macsys_xl.generate.roster import Npc, Recruiter, rows_of
+from macsys_xl.loading import PathLike, about, file_of, load
+from macsys_xl.tables.cells import shown
+from macsys_xl.tables.spelling import name_key, tidy
+from macsys_xl.tables.survey import Survey, survey
+from macsys_xl.workbook.save import open_elsewhere
+from macsys_xl.writing import edited, save_computed
+
+col = pl.col
+_DRAWN, _APPENDED, _SAVED = 50, 80, 100  # percent of the work
+
+
+def generate(
+    path: PathLike, order: Order, *, rules: PathLike | None = None, progress: Progress | None = None
+) -> Generated:
+    """Add NPCs to a workbook, which is made if need be, and compute it. It gets all of them or none."""
+    path, squad = Path(path), tidy(order.squad or "") or None
+    imposed, of_rules = load_rules(rules)
+    created = not path.exists()
+    found = _blank(path, imposed, order) if created else load(path, may_be_bare=True)
+
+    def tell(percent: float) -> None:
+        if progress:
+            progress(int(percent), _SAVED)
+
+    with about(path):
+        file_of(found).require_editable()
+        if message := open_elsewhere(path):
+            raise MacsysError(message)
+        tell(0)
+        source = Source(found, imposed)
+        archetypes = chosen_archetypes(source, order.archetypes, order.of_class)
+
+        def recruiter(budgets: Budgets) -> Recruiter:
+            return Recruiter(found, archetypes, budgets, order.seed)
+
+        if order.against is None:
+            npcs, match = recruiter(order.budgets).recruit(order.count or 0, lambda share: tell(_DRAWN * share)), None
+        else:
+            from macsys_xl.generate.opposition import matched
+
+            squad = _opposing_squad(found, squad, order.against)
+            npcs, match = matched(found, imposed, order, recruiter, lambda share: tell(_DRAWN * share))
+        assessed = edited(file_of(found), rows_of(npcs, squad, order.seed).appended_to(found), imposed)
+        made = _verified(assessed, npcs)
+        tell(_APPENDED)
+        if created and path.exists():
+            raise MacsysError("The file appeared while the NPCs were made, so nothing was written. Run this again.")
+        save_computed(assessed, path, file_of(found))
+        tell(_SAVED)
+    troubles = (trouble for menu in dict.fromkeys(npc.menu for npc in npcs) for trouble in menu.troubles)
+    reports = [report_of(path, assessed), *([of_rules] if of_rules else [])]
+    return Generated(order.seed, created, squad, made, list(dict.fromkeys([*slips(source), *troubles])), match, reports)
+
+
+def _blank(path: Path, imposed: Survey | None, order: Order) -> Survey:
+    from macsys_xl.starter.book import new_book, require_unused, rule_tables
+
+    with about(path):
+        if order.against is not None:
+            raise MacsysError(f"There is no such file. Name the workbook that has the squad {order.against}.")
+        require_unused(path)
+        return survey(new_book(str(path), rule_tables(imposed.layouts if imposed else {})))
+
+
+def _opposing_squad(found: Survey, given: str | None, party: str) -> str:
+    """A squad of its own, so that it is the force whose odds are reported."""
+    characters = found.layouts.get("Characters")
+    taken = {name_key(shown(cell)) for cell in (characters.cells.get("squad", ()) if characters else ())}
+    if given and name_key(given) in taken | {name_key(party)}:
+        raise MacsysError(f"There is a squad called {given} already. Give the opposing force another --squad.")
+    numbered = (f"Opposition {number}" if number > 1 else "Opposition" for number in count(1))
+    return given or next(name for name in numbered if name_key(name) not in taken)
+
+
+def _verified(assessed: Assessment, npcs: Sequence[Npc]) -> list[Made]:
+    """The NPCs as the rules find them in the workbook itself, whose own headers and cells may change them."""
+    names = [name for npc in npcs for name in (npc.name, npc.mecha_name) if name]
+    is_sound = (col("errors") + col("warnings") == 0) & col("left").is_between(0, SLACK)
+    spent = dict(assessed.builds.filter(col("name").is_in(names), is_sound).select("name", "spent").iter_rows())
+    if unsound := set(names) - set(spent):
+        findings = assessed.findings
+        causes = [it for it in findings if it.owner in unsound or it.code == "missing-column"] or findings
+        cause = causes[0] if causes else "`macsys-xl check` shows why."
+        raise MacsysError(f"New NPCs would not be legal in this workbook, so nothing was written. {cause}")
+    return [
+        Made(
+            npc.name,
+            npc.menu.name,
+            npc.menu.archetype["class"],
+            npc.menu.pilot.budget,
+            spent[npc.name],
+            npc.mecha_name,
+            npc.menu.mecha.budget if npc.mecha else None,
+            spent.get(npc.mecha_name),
+        )
+        for npc in npcs
+    ]

@@ -1,0 +1,133 @@
+"""Spending points at random on things whose prices are known."""
+
+from bisect import bisect
+from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from itertools import accumulate
+from math import inf
+
+from macsys_xl.generate.chance import Chance
+
+Thing = tuple[str, str]  # a sheet or a stat, and a name
+
+
+@dataclass(slots=True, eq=False)
+class Offer:
+    """A stat, trait, skill or item, as a ladder of levels."""
+
+    thing: Thing
+    label: str
+    levels: Sequence[int]
+    costs: Sequence[float]  # of each level, in all
+    top: int  # the highest step that the archetype wants; the ladder may go on
+    will: Sequence[int] = ()  # what each level adds to Will, if any does
+    needs: Sequence[Thing] = ()  # one of these
+    mods: str = ""
+    skill: str = ""  # of a weapon
+    least_str: int = 0
+    most_str: float = inf  # beyond this, the mod that lifts a weapon is wasted
+
+
+@dataclass(slots=True, eq=False)
+class Pick:
+    """Offers of which a build takes one at most. So it does of all the picks that share a `key`."""
+
+    key: Hashable
+    place: str  # the cell that asks for it
+    offers: Sequence[Offer]
+    weight: int
+    required: bool
+
+
+@dataclass(slots=True, eq=False)
+class Holding:
+    pick: Pick
+    offer: Offer
+    step: int = 0
+
+    @property
+    def level(self) -> int:
+        return self.offer.levels[self.step]
+
+    @property
+    def cost(self) -> float:
+        return self.offer.costs[self.step]
+
+
+class Cart:
+    """What a build has bought so far. `shunned` are things that the rules objected to in an earlier draft."""
+
+    def __init__(self, budget: float, chance: Chance, shunned: AbstractSet[Thing], *, frugal: bool) -> None:
+        self.left, self.chance, self.frugal = budget, chance, frugal
+        self.held: dict[Hashable, Holding] = {}
+        self.owned: set[Thing] = set()
+        self.strength = 0
+        self._shunned = shunned
+
+    def take(self, pick: Pick, offer: Offer) -> float:
+        self.held[pick.key] = Holding(pick, offer)
+        self.owned.add(offer.thing)
+        self.left -= offer.costs[0]
+        return offer.costs[0]
+
+    def climb(self, holding: Holding, step: int) -> None:
+        self.left -= holding.offer.costs[step] - holding.cost
+        holding.step = step
+
+    def still_open(self, offers: Iterable[Offer]) -> list[Offer]:
+        """The offers to meet a required pick with. None are left if other picks have brought them all."""
+        fresh = [offer for offer in offers if offer.thing not in self.owned]
+        return [offer for offer in fresh if offer.thing not in self._shunned] or fresh
+
+    def require(self, picks: Iterable[Pick]) -> None:
+        for pick in picks:
+            if offers := self.still_open(pick.offers):
+                self.take(pick, min(offers, key=_first_cost) if self.frugal else self.chance.one_of(offers))
+
+    def may_take(self, offer: Offer) -> bool:
+        return (
+            offer.thing not in self.owned
+            and offer.thing not in self._shunned
+            and offer.least_str <= self.strength <= offer.most_str
+            and (not offer.needs or not self.owned.isdisjoint(offer.needs))
+        )
+
+    def spend(self, picks: Sequence[Pick], purse: float, *, choosy: bool = True, past_the_top: bool = False) -> float:
+        """Take or raise picks by their weights until none fits the purse, and return what is left in it.
+
+        A `choosy` buyer passes a new pick over once in its weight plus one, or every build would have them all.
+        For disadvantages, the purse is the points to gain.
+        """
+        live, weights = list(picks), [pick.weight for pick in picks]
+        bounds, random, held = list(accumulate(weights)), self.chance.random, self.held
+        while live and purse > 0:
+            at = bisect(bounds, random() * bounds[-1])
+            pick = live[at]
+            if holding := held.get(pick.key):
+                offer, step = holding.offer, holding.step
+                if holding.pick is pick and step < (len(offer.costs) - 1 if past_the_top else offer.top):
+                    price = offer.costs[step + 1] - offer.costs[step]
+                    if -purse <= price <= purse:
+                        holding.step += 1
+                        self.left -= price
+                        purse -= abs(price)
+                        continue
+            elif not choosy or random() * (pick.weight + 1) >= 1:
+                offers = [it for it in pick.offers if -purse <= it.costs[0] <= purse and self.may_take(it)]
+                if offers:
+                    purse -= abs(self.take(pick, offers[int(random() * len(offers))]))
+                    continue
+            del live[at], weights[at]
+            bounds = list(accumulate(weights))
+        return purse
+
+    def take_flaws(self, picks: Sequence[Pick], wanted: int, limit: int) -> None:
+        """Gain from half of `wanted` points to all of them, and stay within the rules' limit."""
+        gained = -sum(it.cost for it in self.held.values() if it.offer.thing[0] == "Traits" and it.cost < 0)
+        purse = wanted if self.frugal else self.chance.between(wanted // 2, wanted)
+        self.spend(picks, min(purse, limit - gained), choosy=not self.frugal)
+
+
+def _first_cost(offer: Offer) -> float:
+    return offer.costs[0]

@@ -1,0 +1,44 @@
+"""Names that nothing in the workbook has yet."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from macsys_xl.errors import MacsysError
+from macsys_xl.generate.archetypes import Source
+from macsys_xl.generate.chance import Chance
+from macsys_xl.tables.cells import shown
+from macsys_xl.tables.spelling import name_key
+from macsys_xl.tables.survey import Survey
+
+NAMES = "NPC Names"
+
+
+class Names:
+    def __init__(self, source: Source, found: Survey, chance: Chance) -> None:
+        # An Owner that names nobody is taken too, or its rows would fall to a new NPC.
+        builds = [layout for layout in found.layouts.values() if layout.sheet.kind == "build"]
+        cells = {cell for it in builds for column in ("name", "owner", "pilot") for cell in it.cells.get(column, ())}
+        self._taken = {name_key(shown(cell)) for cell in cells}
+        self._source, rows = source, source.rows(NAMES)
+
+        def parts(*columns: str) -> list[list[str]]:
+            return [chance.shuffled(list(dict.fromkeys(row[it] for row in rows if row[it]))) for it in columns]
+
+        self.characters = self._unused(*parts("given_name", "surname"), column="given_name")
+        self.mecha = self._unused(*parts("mecha_prefix", "mecha_name"), column="mecha_name")
+
+    def _unused(self, firsts: Sequence[str], seconds: Sequence[str], *, column: str) -> Iterator[str]:
+        """No part repeats until its list is used up, and no pair until all are. Then numbers tell them apart."""
+        if not firsts and not seconds:
+            place = self._source.place(NAMES, self._source.rules.layouts[NAMES].header.row + 1, column)
+            raise MacsysError(
+                f"{place}: This column has no names. Type some, or delete the sheet to use the built-in ones."
+            )
+        firsts, seconds = firsts or [""], seconds or [""]
+        for lap in count(1):
+            for shift in range(len(seconds)):
+                for at, first in enumerate(firsts):
+                    name = f"{first} {seconds[(at + shift) % len(seconds)]}".strip() + (f" {lap}" if lap > 1 else "")
+                    if (key := name_key(name)) not in self._taken:
+                        self._taken.add(key)
+                        yield name

@@ -1,0 +1,54 @@
+"""Rows of the build sheets that are in no workbook yet."""
+
+import polars as pl
+
+from macsys_xl.changes import Changes
+from macsys_xl.ledger.model import Ledger
+from macsys_xl.ledger.pricing import price
+from macsys_xl.tables.layout import find_layout
+from macsys_xl.tables.rulebook import Rulebook
+from macsys_xl.tables.schema import sheets
+from macsys_xl.tables.survey import Survey
+from macsys_xl.workbook.grid import BLANK, Cell, Grid
+from macsys_xl.workbook.plan import Plan
+
+FIRST_ROW = 2
+COLUMNS = {
+    "Characters": ("name", "class", "budget", "st", "dx", "iq", "ht", "squad", "notes"),
+    "Mecha": ("name", "pilot", "type", "budget", "str", "spd", "dur", "ego", "height", "frame"),
+    "Traits": ("owner", "trait", "level"),
+    "Skills": ("owner", "skill", "level"),
+    "Loadout": ("owner", "item", "qty", "link", "mods"),
+}
+
+
+class Rows:
+    """`tables` holds each sheet's rows, with their cells in the order of COLUMNS."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, list[tuple[Cell, ...]]] = {table: [] for table in COLUMNS}
+
+    def add(self, table: str, **cells: Cell) -> int:
+        """Add a row, and return the number that the ledger will give it."""
+        self.tables[table].append(tuple(cells.get(column, BLANK) for column in COLUMNS[table]))
+        return len(self.tables[table]) + FIRST_ROW - 1
+
+    def priced(self, rules: Rulebook) -> Ledger:
+        """What the rules make of these rows."""
+        layouts = {}
+        for table, rows in self.tables.items():
+            sheet = sheets()[table]
+            header = [sheet.by_id[column].name for column in COLUMNS[table]]
+            layout = find_layout(Grid.of(table, [header, *rows]), sheet)
+            assert layout
+            layouts[table] = layout
+        return price({0: layouts}, rules)
+
+    def appended_to(self, found: Survey) -> Plan:
+        changes = Changes(found)
+        for table, rows in self.tables.items():
+            if rows:
+                columns = zip(COLUMNS[table], zip(*rows, strict=True), strict=True)
+                series = [pl.Series(name, [None if cell == BLANK else cell for cell in it]) for name, it in columns]
+                changes[table].append_frame(pl.DataFrame(series))
+        return changes.plan()
