@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Format, OutputFormat, Paths, Rules
+from macsys_xl.errors import MacsysError
+
+
+def command(
+    paths: Paths,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")],
+    rules: Rules = None,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Collect players' workbooks into one campaign workbook."""
+    from macsys_xl.loading import workbook_paths
+    from macsys_xl.sharing.inputs import load_all, sound_rules
+
+    books = load_all(workbook_paths(paths))
+    if not books:
+        raise MacsysError("There is no workbook to gather, only Excel's lock file. Name the workbooks.")
+    from macsys_xl.sharing.gather import gather
+    from macsys_xl.sharing.terminal import conclude
+
+    conclude(gather(books, out, sound_rules(rules) if rules else None), form)

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Format, OutputFormat, Rules
+
+
+def command(
+    base: Annotated[Path, typer.Argument(metavar="BASE", help="The version that both copies started from.")],
+    ours: Annotated[Path, typer.Argument(metavar="OURS", help="The copy that the result is made from.")],
+    theirs: Annotated[Path, typer.Argument(metavar="THEIRS", help="The copy whose changes are brought in.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The merged workbook. It may be OURS.")],
+    rules: Rules = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace OUT even if it is some other file.")] = False,
+    git: Annotated[
+        bool, typer.Option("--git", help="Run as git's merge driver, which may give an empty BASE.")
+    ] = False,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Combine two edited copies of a workbook."""
+    from macsys_xl.batch import load_rules
+    from macsys_xl.sharing.inputs import load_all
+
+    original, mine, other = load_all([base, ours, theirs], for_git=git)
+    from macsys_xl.sharing.merge import merge
+    from macsys_xl.sharing.terminal import conclude
+
+    conclude(merge(original, mine, other, out, load_rules(rules)[0], force=force), form)

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.errors import MacsysError
+
+
+def command(
+    book: Book,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")],
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="A name in the Player column.")] = None,
+    builds: Annotated[
+        list[str] | None, typer.Option("--build", metavar="NAME", help="Take this build too. May be repeated.")
+    ] = None,
+    keep_mentions: Annotated[
+        bool, typer.Option("--keep-mentions", help="Keep notes that name other players or their builds.")
+    ] = False,
+    rules: Rules = None,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Make a workbook of one player's builds and the rules."""
+    if player is None and not builds:
+        raise MacsysError("Say whose builds to take, with --player NAME or --build NAME.")
+    from macsys_xl.batch import assess_file
+
+    assessed = assess_file(book, rules)
+    from macsys_xl.sharing.split import split
+    from macsys_xl.sharing.terminal import conclude
+
+    conclude(split(assessed, out, player, builds or (), keep_mentions=keep_mentions), form)

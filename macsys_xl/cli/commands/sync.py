@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Format, Out, OutputFormat, Paths
+from macsys_xl.cli.output import progress_bar
+
+
+def command(
+    paths: Paths,
+    rules: Annotated[Path, typer.Option("--rules", metavar="BOOK", help="The GM's workbook.")],
+    out: Out = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be replaced, and write nothing.")] = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Remove the players' own rules too.")] = False,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Bring the rule sheets of workbooks up to date with the GM's."""
+    from macsys_xl.sharing.sync import sync
+    from macsys_xl.sharing.terminal import conclude
+
+    with progress_bar("Syncing") as progress:
+        done = sync(paths, rules, out=out, is_trial=dry_run, prune=prune, progress=progress)
+    conclude(done, form, done.failures)

@@ -1,0 +1,73 @@
+"""Edits to a table's entries, turned into changes to the cells of its sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from macsys_xl.changes import Changes, TableChanges
+from macsys_xl.sharing.table import BUILT_IN, Table
+from macsys_xl.workbook.grid import BLANK, Area, Cell
+
+
+@dataclass
+class Edits:
+    table: Table
+    cells: dict[tuple[int, int], Cell] = field(default_factory=dict)  # by entry and field
+    removed: set[int] = field(default_factory=set)
+    added: list[Sequence[Cell]] = field(default_factory=list)
+    headed: set[int] = field(default_factory=set)  # fields that get a column even if nothing is written in it
+
+    def __len__(self) -> int:
+        return len({index for index, _ in self.cells} | self.removed) + len(self.added)
+
+    def withdraw_impossible(self) -> list[tuple[int, int]]:
+        """Drop, and return, the edits to a cell that is merged with other entries' and would change those too."""
+        table, refused = self.table, []
+        positions = {number: position for position, number in enumerate(table.numbers) if number}
+        areas = [it for it in table.layout.grid.merged if it.left in positions] if table.layout and len(self) else []
+        entries = {row: index for index, row in enumerate(table.rows)} if areas else {}
+        for area in areas:
+            refused += self._withdraw_within(area, positions[area.left], entries)
+        return refused
+
+    def _withdraw_within(self, area: Area, position: int, entries: dict[int, int]) -> list[tuple[int, int]]:
+        within = [entries[row] for row in range(area.top, area.bottom + 1) if row in entries]
+        staying = [index for index in within if index not in self.removed]
+        refused = []
+        if staying and within[0] in self.removed:
+            self.removed.remove(within[0])
+            refused.append((within[0], position))
+        cells = self.table.cells[position]
+        if len({self.cells.get((index, position), cells[index]) for index in staying}) > 1:
+            refused += [(index, position) for index in staying if self.cells.pop((index, position), None) is not None]
+        return refused
+
+    def write(self, changes: Changes) -> None:
+        """A rule that was left to the built-in table gets a row. Except in Settings, all the others then do too."""
+        if not len(self) and not self.headed:
+            return
+        table, sheet = self.table, changes[self.table.sheet.name]
+        edited = {index for index, _ in self.cells}
+        new_rows = [
+            [self.cells.get((index, position), cell) for position, cell in enumerate(table.entry(index))]
+            for index, row in enumerate(table.rows)
+            if row == BUILT_IN and index not in self.removed and (index in edited or table.sheet.name != "Settings")
+        ] + self.added
+        columns = self._columns(sheet, new_rows)
+        for index in self.removed:
+            if table.rows[index] != BUILT_IN:
+                sheet.remove(table.rows[index])
+        for (index, position), cell in self.cells.items():
+            if table.rows[index] != BUILT_IN and position in columns:
+                sheet.set(table.rows[index], columns[position], cell)
+        sheet.append({column: row[position] for position, column in columns.items()} for row in new_rows)
+
+    def _columns(self, sheet: TableChanges, new_rows: Sequence[Sequence[Cell]]) -> dict[int, int]:
+        """The number of each field's column. One is added where there is something to put in it."""
+        filled = {position for (_, position), cell in self.cells.items() if cell != BLANK} | self.headed
+        columns = {}
+        for position, (it, number) in enumerate(zip(self.table.fields, self.table.numbers, strict=True)):
+            if number:
+                columns[position] = number
+            elif position in filled or any(row[position] != BLANK for row in new_rows):
+                columns[position] = sheet.column(it.id) if it.column else sheet.new_column(it.name)
+        return columns

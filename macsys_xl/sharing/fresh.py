@@ -1,0 +1,48 @@
+"""A new workbook made of rules, and of entries from other workbooks."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.changes import Changes
+from macsys_xl.loading import file_of
+from macsys_xl.sharing.edits import Edits
+from macsys_xl.sharing.outside import Outside, gained, outside, regions_named
+from macsys_xl.sharing.table import Edition, editions
+from macsys_xl.starter.book import new_book
+from macsys_xl.starter.sheets import Cells
+from macsys_xl.tables.survey import Survey, survey
+from macsys_xl.wording import listed
+from macsys_xl.workbook.grid import Cell
+from macsys_xl.writing import edited
+
+Entries = Mapping[str, list[Sequence[Cell]]]  # by build sheet; each has a cell for every field
+
+
+class Fresh(NamedTuple):
+    found: Survey  # the new workbook, with no builds yet
+    edition: Edition
+    sources: list[Edition]
+    furniture: Outside  # what every new workbook has besides its tables
+
+    def left_behind(self, source: Survey, with_formulas: Sequence[str]) -> list[str]:
+        """What a source holds that is not carried over. `with_formulas` are the sheets whose copied rows have any."""
+        own = [it.grid.name for it in source.layouts.values() if it.sheet.kind == "rules" and it.header.own]
+        return [
+            *regions_named(gained(self.furniture, outside(source))),
+            *([f"your own columns on {listed(own)}"] if own else []),
+            *([f"formulas on {listed(with_formulas)}, whose values were taken"] if with_formulas else []),
+        ]
+
+    def filled(self, entries: Entries) -> Assessment:
+        changes = Changes(self.found)
+        for name, rows in entries.items():
+            Edits(self.edition[name], added=rows).write(changes)
+        return edited(file_of(self.found), changes.plan())
+
+
+def fresh(out: Path, tables: Mapping[str, Cells], sources: Sequence[Survey]) -> Fresh:
+    found = survey(new_book(str(out), tables))
+    edition, *others = editions([found.layouts, *(source.layouts for source in sources)])
+    return Fresh(found, edition, others, outside(found))

@@ -1,0 +1,58 @@
+"""Several versions of a workbook, read side by side. Nothing here imports polars, so they are read while that loads."""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from macsys_xl.batch import load_rules
+from macsys_xl.errors import MacsysError
+from macsys_xl.loading import PathLike, load
+from macsys_xl.tables.survey import Survey
+from macsys_xl.wording import counted
+from macsys_xl.workbook.grid import BLANK, Cell, Grid
+
+_NOWHERE = ("/dev/null", os.devnull)
+
+
+@dataclass(frozen=True)
+class NoBook:
+    """The version of a workbook from before it was made, or after it was deleted."""
+
+    label: str
+    sheet_names: Sequence[str] = ()
+
+    def corner(self, name: str) -> Cell:
+        return BLANK
+
+    def grids(self, names: Iterable[str]) -> list[Grid]:
+        return []
+
+
+def load_all(paths: Iterable[PathLike], *, for_git: bool = False) -> list[Survey]:
+    """Raises MacsysError for the first that cannot be read. Git gives an empty file for a version that never was."""
+
+    def read(path: Path) -> Survey:
+        is_absent = path.as_posix() in _NOWHERE or (for_git and path.is_file() and not path.stat().st_size)
+        return Survey(NoBook(str(path))) if is_absent else load(path)
+
+    with ThreadPoolExecutor(2) as pool:
+        reading = pool.map(read, map(Path, paths))
+        import_module("macsys_xl.assessment")
+        return list(reading)
+
+
+def is_same_file(one: PathLike, other: PathLike) -> bool:
+    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
+
+
+def sound_rules(path: PathLike) -> Survey:
+    """A GM's workbook, whose tables are about to be handed on."""
+    rules, mistakes = load_rules(path)
+    errors = [finding for finding in mistakes.findings if finding.severity == "error"] if mistakes else []
+    if errors:
+        raise MacsysError(f"{path}: Its rules have {counted(len(errors), 'error')} to mend first. {errors[0]}")
+    assert rules
+    return rules

@@ -1,0 +1,99 @@
+"""What a cell means, so that two ways to type one thing are no difference."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+from macsys_xl.tables.builtin import built_in
+from macsys_xl.tables.catalogue import Catalogue
+from macsys_xl.tables.cells import is_blank, shown
+from macsys_xl.tables.rulebook import Rulebook
+from macsys_xl.tables.schema import Column, Sheet, sheets
+from macsys_xl.tables.settings import built_in_settings
+from macsys_xl.tables.spelling import item_key, name_key
+from macsys_xl.tables.typed import Context, read_columns
+from macsys_xl.workbook.grid import Cell
+
+Meaning = Hashable  # None for a blank that has no default
+
+
+class Unread(NamedTuple):
+    """A cell with a mistake means whatever was typed."""
+
+    text: str
+
+
+class Vocabulary:
+    """The names and defaults of every version's rules at once, so that one text means one thing in all of them."""
+
+    def __init__(self, rulebooks: Sequence[Rulebook]) -> None:
+        self._rulebooks = rulebooks
+
+    def meanings(self, sheet: Sheet, column: Column, cells: Iterable[Cell]) -> dict[Cell, Meaning]:
+        distinct = list(cells)
+        if column.type == "note":
+            stock = stock_notes(sheet, column)
+            return {cell: None if (text := shown(cell)) in stock else text for cell in distinct}
+        spellings = {column.source: self._spellings(column.source)} if column.source else {}
+        [parsed] = read_columns({column: distinct}, Context(spellings, self._defaults(column)), trusted=True)
+        homes = [home for home in column.lookup if sheets()[home].kind == "rules" and column.type == "item"]
+        catalogues = [Catalogue(rules, *homes, details=True) for rules in self._rulebooks] if homes else []
+        return {
+            cell: _plain(reduce(_listed_name, catalogues, value), column)
+            if value is not None
+            else Unread(shown(cell))
+            if index in parsed.troubles and not is_blank(cell)
+            else None
+            for index, (cell, value) in enumerate(zip(distinct, parsed.values, strict=True))
+        }
+
+    def of_setting(self, setting: Meaning, cell: Cell) -> Meaning:
+        """A setting's value is of the type of its built-in value, and is that value while it is blank."""
+        column = _setting_columns().get(setting) or sheets()["Settings"].by_id["value"]
+        return self.meanings(sheets()["Settings"], column, [cell])[cell]
+
+    def _defaults(self, column: Column) -> Mapping[str, Any]:
+        """Where the versions disagree on a default, a blank equals only a blank."""
+        values = {rules.settings[column.setting] for rules in self._rulebooks} if column.setting else set()
+        return {column.setting: values.pop()} if column.setting and len(values) == 1 else {}
+
+    def _spellings(self, table: str) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for rules in self._rulebooks:
+            known = rules.spellings(table) or {}
+            found = {**known, **{key: known.get(item_key(name), name) for key, name in found.items()}}
+        return found
+
+
+def _listed_name(name: str, catalogue: Catalogue) -> str:
+    return catalogue.match(name).label or name
+
+
+def _plain(value: Any, column: Column) -> Meaning:
+    match column.type:
+        case "name" | "text":
+            return name_key(value)
+        case "item" | "choice":
+            return item_key(value)
+        case "items" | "choices":
+            return frozenset(map(item_key, value)) or None
+        case "level" if not column.required and value == ("base", 0):
+            return None
+    meaning: Meaning = value
+    return meaning
+
+
+@cache
+def stock_notes(sheet: Sheet, column: Column) -> frozenset[str]:
+    """The texts that say nothing of a user's: a blank, and the notes that a built-in table comes with."""
+    return frozenset(["", *map(shown, built_in(sheet).cells.get(column.id, ()) if sheet.kind == "rules" else ())])
+
+
+@cache
+def _setting_columns() -> dict[Meaning, Column]:
+    def column(name: str, value: str | float) -> Column:
+        if isinstance(value, bool):
+            return Column(name, "flag", default=value)
+        return Column(name, "item" if isinstance(value, str) else "number", default=value)
+
+    return {item_key(name): column(name, value) for name, value in built_in_settings().items()}

@@ -1,0 +1,170 @@
+"""Bringing the rule sheets of players' workbooks up to date with the GM's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from macsys_xl.api import _targets
+from macsys_xl.assessment import Assessment
+from macsys_xl.batch import Progress, assessed_books, report_of
+from macsys_xl.changes import Changes
+from macsys_xl.errors import MacsysError
+from macsys_xl.loading import file_of, workbook_paths
+from macsys_xl.report.outcome import Report
+from macsys_xl.sharing.edits import Edits
+from macsys_xl.sharing.inputs import is_same_file, sound_rules
+from macsys_xl.sharing.matching import Match, compare, whole
+from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
+from macsys_xl.sharing.phrases import RuleChange, added_rule, edited_rule, removed_rule, title
+from macsys_xl.sharing.renames import by_alias, find_renames
+from macsys_xl.sharing.table import BUILT_IN, Edition, Renames, editions
+from macsys_xl.sharing.terminal import Line
+from macsys_xl.tables.rulebook import Layouts
+from macsys_xl.tables.schema import rule_sheets
+from macsys_xl.tables.survey import OurReport
+from macsys_xl.wording import counted, listed
+from macsys_xl.workbook.grid import BLANK
+from macsys_xl.writing import edited, save_computed
+
+
+@dataclass
+class Synced:
+    """What became of one workbook, or would."""
+
+    report: Report
+    replaced: list[RuleChange] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # the player's own rules, which the GM's workbook lacks
+    illegal: list[Casualty] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.report.as_json() | {
+            "replaced": [change.as_json() for change in self.replaced],
+            "kept": self.kept,
+            "illegal": [it.as_json() for it in self.illegal],
+        }
+
+    def lines(self, is_trial: bool) -> Iterator[Line]:
+        rows = counted(len(self.replaced), "rule row")
+        done = "up to date" if not self.replaced else f"{rows} {'would change' if is_trial else 'changed'}"
+        yield Line(f"{self.report.path}: {done}.", bold=True)
+        yield from (Line(str(change), 1) for change in self.replaced)
+        if self.kept:
+            yield Line(f"Kept, though the GM's rules lack them: {'; '.join(self.kept)}.", 1, "yellow")
+        yield from casualty_lines(self.illegal, 1)
+
+
+@dataclass(frozen=True)
+class Sync:
+    books: list[Synced]
+    is_trial: bool
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{it.report.path}: {it.report.error}" for it in self.books if it.report.error]
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.failures else int(any(book.illegal for book in self.books))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"dry_run": self.is_trial, "workbooks": [book.as_json() for book in self.books]}
+
+    def lines(self) -> Iterator[Line]:
+        done = [book for book in self.books if not book.report.error]
+        for book in done:
+            yield from book.lines(self.is_trial)
+        written = sum(book.report.written is not None for book in done)
+        yield Line(f"Wrote {counted(written, 'workbook')}." if written else "Nothing was written.")
+
+
+def sync(
+    paths: Sequence[Path],
+    rules: Path,
+    *,
+    out: Path | None = None,
+    is_trial: bool = False,
+    prune: bool = False,
+    progress: Progress | None = None,
+) -> Sync:
+    """In place, or to `out`, which is a folder for several workbooks. With `prune`, the players' own rules go too."""
+    master = sound_rules(rules)
+    files = {file: relative for file, relative in workbook_paths(paths).items() if not is_same_file(file, rules)}
+    targets = _targets(files, out) if out else {file: file for file in files}
+    books: list[Synced] = []
+    for path, before in assessed_books(list(targets), None):
+        try:
+            if isinstance(before, MacsysError):
+                raise before
+            books.append(_sync_one(path, before, master.layouts, None if is_trial else targets[path], prune))
+        except MacsysError as error:
+            if not (isinstance(error, OurReport) and len(targets) > 1):
+                books.append(Synced(Report(path, error=str(error))))
+        if progress:
+            progress(len(books), len(targets))
+    return Sync(books, is_trial)
+
+
+def _sync_one(path: Path, before: Assessment, master: Layouts, target: Path | None, prune: bool) -> Synced:
+    book, changes, done = file_of(before.survey), Changes(before.survey), Synced(report_of(path, before))
+    own, wanted, stock = editions([_rules_of(before.survey.layouts), _rules_of(master), {}])
+    for found in compare(own, wanted, _sure_renames(own, wanted, stock)).values():
+        if found.old.sheet.kind == "rules":
+            _sync_table(found, stock, done, prune).write(changes)
+    after = edited(book, changes.plan()) if done.replaced else before
+    done.report, done.illegal = report_of(path, after), [it for it in casualties(before, after) if it.is_new]
+    if target and (done.replaced or target != path):
+        done.report = replace(done.report, written=save_computed(after, target, book))
+    return done
+
+
+def _rules_of(layouts: Layouts) -> Layouts:
+    return {sheet.name: layouts[sheet.name] for sheet in rule_sheets() if sheet.name in layouts}
+
+
+def _sure_renames(own: Edition, wanted: Edition, stock: Edition) -> Renames:
+    """A player's own weapon may merely look like the GM's new one, and must not be renamed to it."""
+    return {
+        table: {
+            new: old for new, old in names.items() if old in stock[table].names or old in by_alias(wanted[table], new)
+        }
+        for table, names in find_renames(own, wanted).items()
+    }
+
+
+def _sync_table(found: Match, stock: Edition, done: Synced, prune: bool) -> Edits:
+    """Only what the GM's workbook states counts, as under `--rules`. A built-in row that it lacks was dropped."""
+    own, wanted, edits, kept = found.old, found.new, Edits(found.old), []
+    identity = own.identity if own.sheet.key else whole
+    usual = set(map(identity, stock[own.sheet.name].meanings))
+    for index in found.retyped:
+        other, fields = found.partners[index], _replaced_fields(found, index)
+        if fields and (prune or wanted.rows[other] != BUILT_IN):
+            edits.cells |= {(index, at): wanted.cells[at][other] for at in fields}
+            done.replaced.append(edited_rule(found, index, fields))
+        elif fields:
+            kept.append(title(own, index))
+    for other in found.added if prune or wanted.layout else ():
+        edits.added.append([it if own.fields[at].column else BLANK for at, it in enumerate(wanted.entry(other))])
+        done.replaced.append(added_rule(found, other))
+    for index in found.removed:
+        if prune or (wanted.layout and identity(own.meanings[index]) in usual):
+            edits.removed.add(index)
+            done.replaced.append(removed_rule(found, index))
+        else:
+            kept.append(title(own, index))
+    if refused := edits.withdraw_impossible():
+        place = f"{own.tab}!{own.cell_name(*refused[0])}"
+        raise MacsysError(f"{place} is merged with other rows' cells, so it cannot be changed. Unmerge it.")
+    done.kept += [f"{listed(kept)} in {own.sheet.name}"] if kept else []
+    return edits
+
+
+def _replaced_fields(found: Match, index: int) -> Sequence[int]:
+    """The player's own columns stay, and so does a note unless the GM wrote one."""
+    mine, theirs = found.old.meanings[index], found.new.meanings[found.partners[index]]
+    return [
+        position
+        for position, it in enumerate(found.old.fields)
+        if it.column and mine[position] != theirs[position] and not (it.is_prose and theirs[position] is None)
+    ]
