@@ -9,10 +9,22 @@ from macsys_xl.wording import counted, dice_text, plain, signed
 Terms = Iterable[tuple[float | None, str]]
 
 
+class _Spelled:
+    """A row's values as text."""
+
+    def __init__(self, row: Row) -> None:
+        self._row = row
+
+    def __getitem__(self, name: str) -> str:
+        return plain(self._row[name])
+
+
 def _sum(start: str, terms: Terms) -> str:
     """`10 + 1 (heavy frame)`, without the terms that are 0."""
-    signs = ((signed(size), why) for size, why in terms if size != 0)
-    return " ".join([start, *(f"{'+' if size == '?' else size[0]} {size.lstrip('+-')} ({why})" for size, why in signs)])
+    for size, why in terms:
+        if size != 0:
+            start += f" {'-' if size and size < 0 else '+'} {plain(size and abs(size))} ({why})"
+    return start
 
 
 def _share(share: Row | None) -> str:
@@ -29,7 +41,7 @@ def _roll(row: Row, name: str, skill: str, more: Terms = ()) -> str:
 
 
 def character_figures(row: Row, settings: Settings) -> dict[str, str]:
-    it = {name: plain(value) for name, value in row.items()}
+    it = _Spelled(row)
     reflexes = [(row["trait_active_defenses"], "traits")]
     load = [
         (row["trait_move"], "traits"),
@@ -77,7 +89,7 @@ def _strength(row: Row, stat: str) -> dict[str, str]:
 
 
 def mecha_figures(row: Row, settings: Settings) -> dict[str, str]:
-    it = {name: plain(value) for name, value in row.items()}
+    it = _Spelled(row)
     frame, divisor = f"{it['frame'].lower()} frame", settings["Dodge divisor"]
     raises = [
         (row["ego_for_weapons"], f"{counted(row['weapon_points'], 'point')} of weapons"),

@@ -10,7 +10,7 @@ from macsys_xl.findings import Fault
 from macsys_xl.ledger.model import Ledger
 from macsys_xl.report import explain
 from macsys_xl.tables.laws import Row
-from macsys_xl.wording import dice_text
+from macsys_xl.wording import dice_text, plain
 
 Record = dict[str, Any]
 
@@ -28,7 +28,7 @@ _OF_WEAPONS = (
 
 
 def _picked(row: Row, names: str) -> Record:
-    return {name: _tidy(row[name]) for name in names.split()}
+    return {name: _tidy(value) if type(value := row[name]) is float else value for name in names.split()}
 
 
 def _tidy(value: Any) -> Any:
@@ -37,12 +37,24 @@ def _tidy(value: Any) -> Any:
 
 def records(assessed: Assessment, builds: Iterable[int] | None = None) -> list[Record]:
     """Every build of a workbook, or those with these numbers, in the order of the sheets."""
+    return list(numbered_records(assessed, builds).values())
+
+
+def numbered_records(
+    assessed: Assessment, builds: Iterable[int] | None = None, *, explained: bool = True
+) -> dict[int, Record]:
+    """The same, by each build's number in the ledger. It is quicker if `explain` may stay empty."""
     ledger = assessed.ledger if builds is None else assessed.batch.of_builds(list(builds))
     found = {row["build"]: _picked(row, _OF_ALL) | {"waivers": row["allow"] or []} for row in _rows(ledger.builds)}
-    for rows, describe in ((ledger.characters, _character), (ledger.mecha, _mecha), (ledger.robots, _robot)):
+    for rows, describe, figures in (
+        (ledger.characters, _character, explain.character_figures),
+        (ledger.mecha, _mecha, explain.mecha_figures),
+        (ledger.robots, _robot, None),
+    ):
         for row in _rows(rows):
-            more: Record = {"notes": row["notes"], "lines": [], "awards": [], "findings": []}
-            found[row["build"]] |= describe(row, ledger) | more
+            how = figures(row, ledger.rules.settings) if figures and explained else {}
+            more: Record = {"explain": how, "notes": row["notes"], "lines": [], "awards": [], "findings": []}
+            found[row["build"]] |= describe(row) | more
     details = _row_details(ledger)
     for line in _rows(ledger.lines.collect()):
         own = (
@@ -59,39 +71,45 @@ def records(assessed: Assessment, builds: Iterable[int] | None = None) -> list[R
     for build, record in found.items():
         located = locate(faults.get(build, ()), assessed.survey)
         record["findings"] = [finding.as_json() for finding in located]
-    return list(found.values())
+    return found
+
+
+def subtitle(build: Record) -> str:
+    """What a build is, in a few words."""
+    if build["kind"] == "mecha":
+        pilot = f", {plain(build['bond'])} to {build['pilot']}" if build["pilot"] else ""
+        return f"{plain(build['type'])} mecha{pilot}"
+    return f"Robotic Age {plain(build['designation'])}" if build["kind"] == "robotic-age" else plain(build["class"])
 
 
 def _rows(frame: pl.DataFrame) -> Iterable[Row]:
-    return frame.drop("^.*_bad$").iter_rows(named=True)
+    if frame.is_empty():
+        return ()
+    columns = {column.name: column.to_list() for column in frame if not column.name.endswith("_bad")}
+    return (dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
 
 
 def _blows(row: Row) -> Record:
     return {blow: dice_text(row[f"{blow}_dice"], row[f"{blow}_adds"]) for blow in ("thrust", "swing")}
 
 
-def _character(row: Row, ledger: Ledger) -> Record:
+def _character(row: Row) -> Record:
     suit = _picked(row, _OF_MAGES) if row["class"] == "Mage" else {}
-    return (
-        _picked(row, _OF_CHARACTERS)
-        | _blows(row)
-        | suit
-        | {"explain": explain.character_figures(row, ledger.rules.settings)}
-    )
+    return _picked(row, _OF_CHARACTERS) | _blows(row) | suit
 
 
-def _mecha(row: Row, ledger: Ledger) -> Record:
+def _mecha(row: Row) -> Record:
     return {
         "pilot": row["pilot_name"] or row["pilot"],
         **_picked(row, _OF_MECHA),
         "ego_relative": None if row["ego"] is None else explain.relative("base", row["ego_above_base"]),
+        "discharges": _tidy(row["gear_discharges"]),
         **_blows(row),
-        "explain": explain.mecha_figures(row, ledger.rules.settings),
     }
 
 
-def _robot(row: Row, ledger: Ledger) -> Record:
-    return {"designation": row["designation"], "explain": {}}
+def _robot(row: Row) -> Record:
+    return {"designation": row["designation"]}
 
 
 def _bands(row: Row) -> Record:
@@ -134,7 +152,7 @@ def _row_details(ledger: Ledger) -> dict[tuple[str, int], Record]:
         (
             "Loadout",
             ledger.components,
-            lambda row: {"qty": row["qty"], "reason": explain.levelled_reason(row, row["qty"])},
+            lambda row: _picked(row, "qty effect") | {"reason": explain.levelled_reason(row, row["qty"])},
         ),
         ("Loadout", ledger.weapons, weapon),
         (

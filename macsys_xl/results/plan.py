@@ -1,7 +1,7 @@
 """Everything that `compute` and `excel` write, as one plan."""
 
 from macsys_xl.assessment import Assessment
-from macsys_xl.results import freshness
+from macsys_xl.results import card, freshness
 from macsys_xl.results.beside import ResultBlock
 from macsys_xl.results.columns import result_table
 from macsys_xl.results.placement import our_sheet
@@ -10,7 +10,8 @@ from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.schema import sheets
 from macsys_xl.workbook.plan import Plan
 
-RESULT_SHEETS = {"Roster": roster_sheet, "Problems": problems_sheet}
+_LISTINGS = {"Roster": roster_sheet, "Problems": problems_sheet}
+RESULT_SHEETS = (*_LISTINGS, card.SHEET)  # in tab order
 
 
 def results_plan(assessed: Assessment) -> Plan:
@@ -30,7 +31,8 @@ def results_plan(assessed: Assessment) -> Plan:
     watch = freshness.watch(our_sheet(book, freshness.SHEET), layouts, watchers if watched else None)
     return [
         *(block.edit(watch) for block in blocks.values()),
-        *(make(our_sheet(book, name), assessed, watch) for name, make in RESULT_SHEETS.items()),
+        *(make(our_sheet(book, name), assessed, watch) for name, make in _LISTINGS.items()),
+        *card.card_sheets(assessed, watch),
         watch.edit,
     ]
 

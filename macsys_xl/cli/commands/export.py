@@ -1,0 +1,100 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.cli.output import complain, print_json, say
+from macsys_xl.export.formats import Target, target_of
+from macsys_xl.wording import counted
+
+
+def _copy_templates(folder: Path | None) -> None:
+    if folder:
+        from macsys_xl.export.run import copy_templates
+
+        copied = copy_templates(folder)
+        say(f"Copied {counted(len(copied), 'template')} to {folder}. Edit them, then export with --templates.")
+        raise typer.Exit
+
+
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="Builds to export, a pilot with their mecha. All of them if left out."),
+]
+To = Annotated[
+    Target | None,
+    typer.Option("--to", case_sensitive=False, help="The format. If left out, the ending of OUT decides, or html."),
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        "--out",
+        "-o",
+        metavar="OUT",
+        help="The file to write; a folder for foundry. If left out, markdown and wiki are printed, "
+        "and the rest go beside the workbook.",
+    ),
+]
+Squads = Annotated[list[str] | None, typer.Option("--squad", metavar="SQUAD", help="Export this squad. May repeat.")]
+Players = Annotated[
+    list[str] | None, typer.Option("--player", metavar="PLAYER", help="Export this player's builds. May repeat.")
+]
+Cards = Annotated[bool, typer.Option("--cards", help="Open the HTML on its cards, six a page.")]
+Templates = Annotated[
+    Path | None, typer.Option("--templates", metavar="FOLDER", help="Use this folder's templates first.")
+]
+CopyTemplates = Annotated[
+    Path | None,
+    typer.Option(
+        "--copy-templates",
+        metavar="FOLDER",
+        callback=_copy_templates,
+        is_eager=True,
+        help="Copy the built-in templates here, to edit them, and stop.",
+    ),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that is not an earlier export.")]
+
+
+def command(
+    book: Book,
+    names: Names = None,
+    to: To = None,
+    out: Out = None,
+    squads: Squads = None,
+    players: Players = None,
+    cards: Cards = False,
+    templates: Templates = None,
+    copy_templates: CopyTemplates = None,
+    force: Force = False,
+    rules: Rules = None,
+    form: Format = OutputFormat.TEXT,
+) -> None:
+    """Make record sheets, or files for Discord, a wiki or Foundry."""
+    from macsys_xl.batch import assess_file
+
+    assessed = assess_file(book, rules)
+    from macsys_xl.export.run import Request, export
+    from macsys_xl.export.selection import chosen
+
+    request = Request(book, to or target_of(out) or Target.HTML, out, cards, templates, force)
+    done = export(assessed, chosen(assessed, names or (), squads or (), players or ()), request)
+    if form == OutputFormat.JSON:
+        errors = [finding.as_json() for finding in done.errors]
+        files = [str(path) for path in done.files]
+        print_json({"files": files, "text": done.text, "builds": done.tally.builds, "findings": errors})
+    else:
+        if done.text:
+            typer.echo(done.text, nl=False)
+        else:
+            first, number = done.files[0], len(done.files)
+            where = first if number == 1 else f"{counted(number, 'file')} in {first.parent}"
+            advice = " Open it in a browser to read or print." * (request.to == Target.HTML)
+            say(f"Exported {counted(done.tally.builds, 'build')} to {where}.{advice}")
+        if done.errors:
+            complain(
+                f"The workbook has {counted(len(done.errors), 'error')} that this export may show. "
+                "Builds that are not legal are marked. For the list, run: macsys-xl check"
+            )
+    raise typer.Exit(int(bool(done.errors)))

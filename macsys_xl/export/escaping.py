@@ -1,0 +1,44 @@
+"""How a user's text stays text in each format."""
+
+import re
+from zlib import crc32
+
+from macsys_xl.export.builds import one_line
+
+_MARKDOWN = re.compile(r"[\\`*_~|<>\[\]#]|&(?=\S)|:(?=\S)|^[-+](?=\s)|(?<=^\d)\.(?=\s)")
+_WIKI = re.compile(r"[\[\]{}|<>&=~]|'(?='|$)|^'|_(?=_)|!(?=!)|:(?=\S)|^[*#:;]|^-(?=-)")
+_FOUNDRY = str.maketrans("<>[]", "‹›［］")
+_FORMULA = re.compile(r"\s*[-=+@#＝＋－＠]")
+_NUMBER_OR_DATE = re.compile(r"[\d\s.,:/%-]+(e[-+]?\d+)?", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"[1-9]\d{0,10}")
+_NOT_IN_FILE_NAMES = re.compile(r"[^\w .,'()+-]|^[ .-]|[ .]$")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+_LONGEST_STEM = 100  # bytes
+
+
+def markdown(text: str) -> str:
+    """Discord honours no backslash before a mention, so an @ is followed by a space of no width."""
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text)).replace("@", "@\u200b")
+
+
+def wiki(text: str) -> str:
+    return _WIKI.sub(lambda found: f"&#{ord(found[0])};", one_line(text))
+
+
+def foundry(text: str) -> str:
+    """The Game Aid reads angle brackets as HTML and square ones as commands, so both become look-alikes."""
+    return one_line(text).translate(_FOUNDRY)
+
+
+def csv(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from reading a formula, an error or a date."""
+    text = one_line(text)
+    changes = _FORMULA.match(text) or (_NUMBER_OR_DATE.fullmatch(text) and not _WHOLE_NUMBER.fullmatch(text))
+    return f"'{text}" if changes else text
+
+
+def file_stem(name: str) -> str:
+    """A file name that every system takes. One that had to change gets a tag, so `a/b` and `a:b` stay apart."""
+    stem = _NOT_IN_FILE_NAMES.sub("_", name).encode()[:_LONGEST_STEM].decode(errors="ignore")
+    stem = f"_{stem}" if _DEVICE.match(stem) else stem
+    return stem if stem == name else f"{stem}-{crc32(name.encode(errors='replace')):08x}"

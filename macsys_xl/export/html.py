@@ -1,0 +1,65 @@
+"""One self-contained page: a roster, a record sheet for each pilot with their mecha, and cards."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from markupsafe import escape
+
+from macsys_xl.assessment import Assessment
+from macsys_xl.combat.rolls import quick_contest
+from macsys_xl.export.builds import Build, Line, percent
+from macsys_xl.export.selection import Pair
+from macsys_xl.export.templating import Templates
+from macsys_xl.wording import printable
+
+MARK = "<!-- Exported by macsys-xl -->"
+_WORST_FIRST = ("illegal", "incomplete", "legal")
+
+
+@dataclass
+class Page:
+    """A character, a mecha, or the two together."""
+
+    number: int
+    pilot: Build | None
+    mecha: Build | None
+    contest: tuple[int, ...] | None  # Will against EGO: the percents that the pilot wins, ties and loses
+
+    def __post_init__(self) -> None:
+        self.builds = [build for build in (self.pilot, self.mecha) if build]
+        self.lead = self.builds[0]
+        self.theme = (self.lead.role or "Machinist").lower().replace(" ", "-")
+        self.status = min((build.status for build in self.builds), key=_WORST_FIRST.index)
+        self.attacks: list[Line] = [line for it in self.builds for line in (*it.weapons, *it.attack_spells)]
+        about = [word for it in self.builds for word in (it.name, it.role, it.squad, it.player, it.status)]
+        items = [line.item for it in self.builds for line in it.lines if line.sheet]
+        self.keywords = " ".join(dict.fromkeys(filter(None, about + items)))
+
+
+def _escaped(text: str) -> str:
+    return escape(text if text.isprintable() else printable(text.replace("\r", "").replace("\t", " ")))
+
+
+def document(
+    assessed: Assessment,
+    pairs: Sequence[Pair],
+    builds: Mapping[int, Build],
+    title: str,
+    cards: bool,
+    folder: Path | None,
+) -> str:
+    @cache
+    def contest(will: int | None, ego: int | None) -> tuple[int, ...] | None:
+        if will is None or ego is None:
+            return None
+        return tuple(map(percent, quick_contest(will, ego, assessed.rules.settings)))
+
+    pages = []
+    for number, pair in enumerate(pairs, 1):
+        pilot, mecha = (None if build is None else builds[build] for build in pair)
+        pages.append(Page(number, pilot, mecha, contest(mecha.pilot_will, mecha.ego) if mecha else None))
+    context = {"title": title, "pages": pages, "rules": assessed.rules_note, "cards": cards}
+    [text] = Templates(_escaped, folder).render("page.html.jinja", [context])
+    return f"{text}\n{MARK}\n"
