@@ -30,6 +30,7 @@ def install(extras: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
     if subprocess.call(pip, cwd=HOME, stdout=sys.stderr):
         sys.exit("The set-up failed. Check the internet connection, and run the command again.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "macsys_xl"], cwd=HOME)
     stamp.write_text(wanted, encoding="ascii")
 
 

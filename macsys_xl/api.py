@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from macsys_xl.batch import Progress, assess_file, run_batch
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, workbook_paths
+from macsys_xl.outputs import make_folder_for, output_paths
 from macsys_xl.report.outcome import Report
 
 if TYPE_CHECKING:
@@ -39,27 +40,15 @@ def compute(
     progress: Progress | None = None,
 ) -> list[Report]:
     """Validate, and write the results back: in place, or to `out`, which is a folder for several workbooks."""
-    files = _inputs(paths, report)
-    targets = _targets(files, Path(out)) if out else {}
-    inputs = {Path(path).resolve() for path in (*files, *filter(None, [rules, report]))}
-    for file, target in targets.items():
-        if target.resolve() in inputs - {file.resolve()}:
-            raise MacsysError(
-                f"{target}: The results of {file} would replace this file, which is also in use. Pick another -o."
-            )
+    targets = output_paths(_inputs(paths, report), out, [rules, report])
 
     def write(path: Path, assessed: "Assessment") -> Path:
         from macsys_xl.writing import save_computed
 
-        target = targets.get(path, path)
-        if out and target != Path(out):
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise MacsysError(f"The folder {target.parent} cannot be made: {error.strerror}.") from None
-        return save_computed(assessed, target)
+        make_folder_for(targets[path])
+        return save_computed(assessed, targets[path])
 
-    return _reported(run_batch(list(files), rules, write, progress), report)
+    return _reported(run_batch(list(targets), rules, write, progress), report)
 
 
 def show(path: PathLike, name: str | None = None, *, rules: PathLike | None = None) -> list[dict[str, Any]]:
@@ -83,27 +72,6 @@ def _inputs(paths: Paths, report: PathLike | None) -> dict[Path, Path]:
     return {file: relative for file, relative in files.items() if file.resolve() != Path(report).resolve()}
 
 
-def _targets(files: dict[Path, Path], out: Path) -> dict[Path, Path]:
-    if len(files) == 1 and not out.is_dir() and out.suffix:
-        return dict.fromkeys(files, out)
-    if out.is_file() or (out.suffix.lower() in (".xlsx", ".xlsm") and not out.is_dir()):
-        raise MacsysError(f"{out}: With several workbooks, -o names a folder.")
-    for file, relative in list(files.items()):
-        if (
-            len(relative.parts) > 1
-            and out.resolve() in file.resolve().parents
-            and (out / relative).resolve() != file.resolve()
-        ):
-            del files[file]  # the results of an earlier run, in a folder inside the one that was given
-    sources: dict[str, Path] = {}
-    for file, relative in files.items():
-        if (other := sources.setdefault(str(relative).casefold(), file)) != file:
-            raise MacsysError(
-                f"{other} and {file} would both be written to {out / relative}. Rename one, or run them apart."
-            )
-    return {file: out / relative for file, relative in files.items()}
-
-
 def _reported(reports: list[Report], path: PathLike | None) -> list[Report]:
     if path is not None:
         from macsys_xl.report.batch_report import write_report
@@ -113,3 +81,6 @@ def _reported(reports: list[Report], path: PathLike | None) -> list[Report]:
         except MacsysError as error:
             return [*reports, Report(Path(path), error=str(error))]
     return reports
+
+
+_targets = output_paths

@@ -69,6 +69,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would otherwise refuse 雷電
+    sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]  # or pandera imports it, if it is installed
     gc.set_threshold(1_000_000)  # a roster is millions of objects without cycles
     code = run()
     gc.freeze()  # and they need no last collection

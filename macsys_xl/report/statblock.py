@@ -9,7 +9,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from macsys_xl.report.records import Record
+from macsys_xl.report.records import Record, subtitle
 from macsys_xl.wording import plain, printable, signed
 
 _STATUS_COLORS = {"legal": "green", "illegal": "red", "incomplete": "yellow", "error": "red", "warning": "yellow"}
@@ -17,14 +17,6 @@ _STATUS_COLORS = {"legal": "green", "illegal": "red", "incomplete": "yellow", "e
 
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style, overflow="fold")
-
-
-def subtitle(build: Record) -> str:
-    """What a build is, in a few words."""
-    if build["kind"] == "mecha":
-        pilot = f" of {build['pilot']} ({plain(build['bond'])})" if build["pilot"] else ""
-        return f"{plain(build['type'])} mecha{pilot}"
-    return f"Robotic Age {plain(build['designation'])}" if build["kind"] == "robotic-age" else plain(build["class"])
 
 
 def line_name(line: Record) -> str:

@@ -13,7 +13,6 @@ from macsys_xl.workbook.grid import LAST_ROW, Area, letters
 from macsys_xl.workbook.plan import Block, Clear, ColumnLook, Entry, Formula, Highlight, SheetEdit, Strip
 
 _BANNER = "the banner"
-_SPARE_ROWS = 500  # highlights reach this far below the table, for rows that are copied there
 
 
 @dataclass
@@ -79,7 +78,7 @@ class ResultBlock:
 
     def _highlights(self, watch: freshness.Watch) -> list[Highlight]:
         top = self.layout.header.row
-        bottom = min(max(self.layout.rows[-1:], default=top) + _SPARE_ROWS, LAST_ROW)
+        bottom = min(max(self.layout.rows[-1:], default=top) + freshness.SPARE_ROWS, LAST_ROW)
         banner, problems = letters(self.banner_column), f"${letters(self.columns[PROBLEMS])}{top + 1}"
         rules = [(f'LEFT({problems},5)="Error"', styles.ERROR), (f'LEFT({problems},7)="Warning"', styles.WARNING)]
         highlights = []

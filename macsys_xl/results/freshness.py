@@ -13,10 +13,11 @@ from zlib import crc32
 
 from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.schema import OURS
-from macsys_xl.workbook.grid import Cell, ErrorValue, Unsaved, a1, letters, quoted
+from macsys_xl.workbook.grid import LAST_ROW, Area, Cell, ErrorValue, Unsaved, a1, letters, quoted
 from macsys_xl.workbook.plan import ColumnLook, Entry, Formula, SheetEdit
 
 MOST_WATCHED_ROWS = 5_000
+SPARE_ROWS = 500  # so far below a table, copied rows are still seen
 SHEET = "Last computed"
 CURRENT, STALE, UNWATCHED = f"{OURS}Up to date", f"{OURS}OUT OF DATE", f"{OURS}Edits not tracked"
 _LONGEST_LITERAL = 120  # a formula's text may have 255 characters
@@ -94,9 +95,8 @@ def _shape_tests(layout: Layout, banner: int | None) -> Iterator[str]:
     for column in layout.sheet.required[:2]:
         if number := layout.header.columns.get(column.id):
             cells = layout.grid.columns[number]
-            if not any(isinstance(cell, bool | ErrorValue) for cell in cells):  # programs differ on counting these
-                whole = f"{sheet}${letters(number)}:${letters(number)}"
-                yield f'COUNTIF({whole},"?*")+COUNT({whole})={len(cells) - cells.count("")}'
+            whole = f"{sheet}${letters(number)}:${letters(number)}"
+            yield f"ROWS({whole})-COUNTBLANK({whole})={len(cells) - cells.count('')}"
     absent = [it.name for it in layout.sheet.columns if it.id not in layout.header.columns and it.type != "note"]
     if absent and banner:  # the banner reads this test, so the test must not read the banner
         yield f"COLUMN({sheet}{a1(row + 1, banner)})={banner}"
@@ -145,7 +145,13 @@ def watch(
             tests.append(",".join(shape))
         if column:
             total = sum(int(formula.value) for formula in formulas.values())
-            tests.append(f"SUM({sheet}${letters(column)}:${letters(column)})={total}")
+            below_banner = Area(
+                layout.header.row + 1,
+                column,
+                min(max(formulas, default=layout.header.row) + SPARE_ROWS, LAST_ROW),
+                column,
+            )
+            tests.append(f"SUM({sheet}{below_banner})={total}")
         else:
             tests += [test for _, test, _ in _comparisons(layout, sheet)]
     stamp = crc32("".join(tests).encode(errors="replace")) + 1

@@ -1,0 +1,124 @@
+"""The workbooks that the benchmark runs on. Each is made once for a seed, and then kept in the given folder."""
+
+import polars as pl
+import rosters
+
+import macsys_xl
+from macsys_xl.changes import Changes
+from macsys_xl.loading import file_of, load
+from macsys_xl.tables.schema import slug
+from macsys_xl.writing import edited, save_computed, save_edited
+
+PLAYERS = 200
+
+
+class Inputs:
+    def __init__(self, folder, seed):
+        self.folder, self.seed = folder / f"seed-{seed}", seed
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def _once(self, name, make):
+        path = self.folder / name
+        if not path.exists():
+            make(path)
+        return path
+
+    def roster(self, npcs):
+        return self._once(f"roster-{npcs}.xlsx", lambda path: rosters.write(path, rosters.roster(npcs, self.seed)))
+
+    def computed(self, npcs):
+        return self._once(f"computed-{npcs}.xlsx", lambda path: macsys_xl.compute(self.roster(npcs), out=path))
+
+    def altered(self, npcs, column):
+        """The roster with one of its characters' stats changed on every fiftieth row."""
+
+        def make(path):
+            found = load(self.roster(npcs))
+            changes = Changes(found)
+            for row in found.layouts["Characters"].rows[::50]:
+                changes["Characters"].set(row, column, 14)
+            save_edited(file_of(found), changes.plan(), path)
+
+        return self._once(f"altered-{npcs}-{column}.xlsx", make)
+
+    def example(self, name="academy"):
+        return self._once(f"{name}.xlsx", lambda path: macsys_xl.new(path, example=name != "blank" and name))
+
+    def generated(self, npcs):
+        """Legal NPCs in a full workbook, for the commands that refuse illegal ones."""
+        from macsys_xl.cli.app import run
+
+        return self._once(
+            f"generated-{npcs}.xlsx",
+            lambda path: run(["generate", str(path), "--count", str(npcs), "--seed", str(self.seed)]),
+        )
+
+    def players(self):
+        """Full workbooks, with every rule sheet and with results, of one to four NPCs each."""
+
+        def make(folder):
+            folder.mkdir()
+            blank = load(self.example("blank"))
+            for number in range(PLAYERS):
+                changes = Changes(blank)
+                for table, rows in rosters.roster(1 + number % 4, self.seed * 1000 + number).items():
+                    ids = [slug(name) for name in rosters.HEADERS[table]]
+                    changes[table].append(
+                        {key: cell for key, cell in zip(ids, row, strict=False) if cell is not None} for row in rows
+                    )
+                save_computed(edited(file_of(blank), changes.plan()), folder / f"player-{number}.xlsx")
+
+        return self._once("players", make)
+
+    def armory(self, weapons):
+        """The starter weapons, repeated at other prices and ranges."""
+
+        def make(path):
+            table = pl.DataFrame(rosters.rule_rows("weapons"))
+            rows = []
+            for number in range(weapons):
+                row = table.row(number % len(table), named=True)
+                step = number // len(table)
+                reach = row["Max Range"] and int(row["Max Range"]) + 50 * step
+                rows.append(
+                    list(
+                        (
+                            row
+                            | {
+                                "Name": f"{row['Name']} {step}",
+                                "Cost": int(row["Cost"]) + step,
+                                "Max Range": reach,
+                                "Divisor": float(row["Divisor"] or 1) + step / 10,
+                            }
+                        ).values()
+                    )
+                )
+            rosters.write(path, {"Weapons": rows}, {"Weapons": table.columns})
+
+        return self._once(f"armory-{weapons}.xlsx", make)
+
+    def formulas(self, npcs):
+        """The roster as people would build it without this tool: lookups and SUMIFs, for costs alone."""
+
+        def make(path):
+            sheets = rosters.roster(npcs, self.seed)
+            headers = {name: [*header, "Cost"] for name, header in rosters.HEADERS.items()}
+            costs = {
+                "Characters": "+".join(f"VLOOKUP({it}{{0}},Stats!A:B,2,0)" for it in "CDEF")
+                + "+SUMIF(Traits!A:A,A{0},Traits!D:D)+SUMIF(Skills!A:A,A{0},Skills!D:D)",
+                "Mecha": "VLOOKUP(C{0}/10,Stats!A:B,2,0)+VLOOKUP(D{0},Stats!A:B,2,0)+VLOOKUP(E{0},Stats!A:B,2,0)"
+                "+SUMIF(Loadout!A:A,A{0},Loadout!F:F)",
+                "Traits": "VLOOKUP(B{0},Prices!A:B,2,0)*C{0}",
+                "Skills": "VLOOKUP(C{0}-VLOOKUP(A{0},Characters!A:E,4,0),Levels!A:B,2,1)",
+                "Loadout": "VLOOKUP(B{0},Prices!A:B,2,0)*C{0}",
+            }
+            for name, rows in sheets.items():
+                for number, row in enumerate(rows, 2):
+                    row += [None] * (len(headers[name]) - 1 - len(row)) + ["=" + costs[name].format(number)]
+            listed = (row for table in ("trait_list", "components", "weapons") for row in rosters.rule_rows(table))
+            sheets["Prices"] = [[row["Name"], float(row["Cost"])] for row in listed]
+            sheets["Stats"] = [[int(row["Level"]), int(row["Cost"])] for row in rosters.rule_rows("stat_costs")]
+            sheets["Levels"] = [[-99, 0.5], [-1, 1], [0, 2], [1, 4], [2, 8], [3, 16]]
+            rosters.write(path, sheets, headers | {name: ["Key", "Cost"] for name in ("Prices", "Stats", "Levels")})
+
+        return self._once(f"formulas-{npcs}.xlsx", make)
