@@ -45,8 +45,8 @@ class Share(NamedTuple):
 class Line(SimpleNamespace):
     """A line of a record, with every key that any line has, and:
 
-    `title`, its item with its level or copies; `chance`, the percent of its `roll`; `ranges`, `ammunition`
-    and `remarks`, as text.
+    `title`, its item with its level or copies; `chance`, the percent of its `roll`; `ranges`, `ammunition`,
+    `extended` and `remarks`, as text.
     """
 
 
@@ -98,7 +98,7 @@ def _build(record: Record, chance: Callable[[int | None], int | None]) -> Build:
         "weapons": [line for line in parts["weapon_lines"] if line.sheet],
         "links": [line for line in parts["weapon_lines"] if not line.sheet],
         "attack_spells": [line for line in parts["spells"] if line.damage],
-        "errors": [it["message"] for it in record["findings"] if it["severity"] == "error"],
+        "errors": list(dict.fromkeys(it["message"] for it in record["findings"] if it["severity"] == "error")),
         "chance": chance,
     }
     if kind == "mecha":
@@ -169,7 +169,9 @@ def _mecha_figures(it: Record) -> dict[str, Any]:
 
 
 def _line(record: Record, chance: int | None) -> Line:
-    line = Line(**(_ABSENT | record), chance=chance, title=record["item"], ranges="", ammunition="", remarks=[])
+    line = Line(
+        **(_ABSENT | record), chance=chance, title=record["item"], ranges="", ammunition="", extended="", remarks=[]
+    )
     if line.sheet == "Traits" and line.level != 1:
         line.title += f" {plain(line.level)}"
     elif record.get("qty", 1) != 1:
@@ -182,6 +184,7 @@ def _line(record: Record, chance: int | None) -> Line:
 def _arm(line: Line) -> None:
     """Put an attack's reach, ammunition and whatever else there is to know into words."""
     yards = [plain(it) for it in (line.half_range, line.max_range, line.range) if it is not None]
+    yards += ["–"] * (line.half_range is not None and line.max_range is None)
     line.ranges = "/".join(yards) or (f"reach {plain(line.reach)}" if line.reach else "")
     if line.shots:
         line.ammunition = counted(line.shots, "shot") + (
@@ -196,7 +199,7 @@ def _arm(line: Line) -> None:
         line.power_level and f"Power Level {line.power_level}",
     ]
     if len(line.bands or ()) > 1:
-        remarks.append(f"extended {bands_text(line.bands)}")
+        line.extended = f"extended {bands_text(line.bands)}"
     line.remarks = [remark for remark in remarks if remark]
 
 
@@ -206,15 +209,14 @@ def bands_text(bands: list[list[Any]]) -> str:
     return ", ".join(said if len(said) <= 6 else [*said[:4], "…", said[-1]])
 
 
-def attack_text(line: Line, ammunition: bool = True) -> str:
-    """`4dx12 (2), RoF 2, Acc 13, SS 12, 1500/4500 yd`, and so on."""
+def attack_text(line: Line, brief: bool = False) -> str:
+    """`4dx12 (2), RoF 2, Acc 13, SS 12, 1500/4500 yd`, and so on. If `brief`, without shots and extended ranges."""
     figures = {"RoF": line.rof != 1 and line.rof, "Acc": line.acc, "SS": line.ss}
     parts = [
         damage_text(line),
         *(f"{label} {plain(value)}" for label, value in figures.items() if value is not None and value is not False),
         line.ranges and (f"{line.ranges} yd" if line.damage else f"range {line.ranges}"),
-        line.ammunition * ammunition,
-        *line.remarks,
+        *(line.remarks if brief else (line.ammunition, *line.remarks, line.extended)),
     ]
     return ", ".join(filter(None, parts))
 

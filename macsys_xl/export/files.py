@@ -23,13 +23,6 @@ def file_names(names: Iterable[str], suffix: str) -> list[str]:
     return list(taken.values())
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise MacsysError(f"{folder}: The folder cannot be made: {error.strerror}.") from None
-
-
 def _is_current(path: Path, data: bytes, is_ours: Callable[[bytes], bool], force: bool) -> bool:
     """Whether a file already holds this data. Raises if it may not be replaced."""
     if is_workbook(path) or is_workbook(path.resolve()):

@@ -75,7 +75,7 @@ def actor(build: Build, saved: str) -> str:
         "equipment": [],
         "notes": [{"id": ids("n", topic), "text": text(note)} for topic, note in _notes(build).items() if note],
         "calc": {
-            "basic_lift": "0 lb",  # MACsys has none, and Move already allows for the load
+            "basic_lift": f"{max(round((values['st'] or 0) ** 2 / 5), 1)} lb",  # Foundry's rule: MACsys has none
             "thrust": getattr(build, "thrust", None) or "0",
             "swing": getattr(build, "swing", None) or "0",
             "move": [values["basic_move"] or 0] * _ENCUMBRANCE_LEVELS,
@@ -122,7 +122,12 @@ def _locations(dr: int) -> list[Json]:
 
 
 def _entry(line: Line, ids: _Ids, letter: str) -> Json:
-    notes = ["Retrofitted: no longer there" if line.group == "Retrofit" else "", *line.remarks, line.notes]
+    notes = [
+        "Retrofitted: no longer there" if line.group == "Retrofit" else "",
+        *line.remarks,
+        line.extended,
+        line.notes,
+    ]
     weapons = {"weapons": [_weapon(line, ids)]} if line.damage and not line.retrofitted else {}
     return {
         "id": ids(letter, line.item),

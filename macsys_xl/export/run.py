@@ -15,6 +15,7 @@ from macsys_xl.export.formats import SUFFIXES, Target
 from macsys_xl.export.selection import members, paired
 from macsys_xl.export.templating import built_in_templates
 from macsys_xl.findings import Finding
+from macsys_xl.outputs import make_folder_for
 from macsys_xl.report.tally import Tally
 
 _TEMPLATED = (Target.HTML, Target.MARKDOWN, Target.WIKI)
@@ -97,15 +98,15 @@ def _actors(builds: Sequence[Build], request: Request) -> dict[Path, str]:
         if len(builds) > 1:
             raise MacsysError(f"{out}: Foundry takes a file for each of these {len(builds)} builds. Name a folder.")
         return {out: actors[0]}
-    files.make_folder(out)
     names = files.file_names((build.name or "Unnamed" for build in builds), suffix)
+    make_folder_for(out / names[0])
     return {out / name: actor for name, actor in zip(names, actors, strict=True)}
 
 
 def copy_templates(folder: Path) -> list[Path]:
     """Put the built-in templates that a folder lacks into it, to be edited."""
-    files.make_folder(folder)
     copies = {folder / path.name: path.read_text(encoding="utf-8") for path in built_in_templates()}
+    make_folder_for(next(iter(copies)))
     missing = {path: text for path, text in copies.items() if not path.exists()}
     files.write(missing, lambda _: False, force=False)
     return list(missing)

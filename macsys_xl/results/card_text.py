@@ -11,7 +11,7 @@ MOST_ROWS = 45
 POINTS = "Pts"  # stands where a line has its cost, and so marks a heading
 NO_POINTS = "\u00a0"  # the same, over lines that have no cost
 INDENT = "\u00a0" * 3  # marks a remark under a line
-_WIDTH = 48  # characters of a line's text; a cell shrinks a few more to fit
+_WIDTH = 42  # characters of a line's text; a cell shrinks a few more to fit
 
 
 class Row(NamedTuple):

@@ -20,7 +20,7 @@ def _copy_templates(folder: Path | None) -> None:
 
 Names = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[NAME]...", help="Builds to export, a pilot with their mecha. All of them if left out."),
+    typer.Argument(metavar="NAME", help="Builds to export, a pilot with their mecha. All of them if left out."),
 ]
 To = Annotated[
     Target | None,
