@@ -1,6 +1,7 @@
 """What changed between two versions of a workbook, in the game's language."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,13 +36,15 @@ class BuildChange:
 
     @property
     def shifts(self) -> list[Shift]:
+        if not (self.old and self.new):
+            return []
         typed = {change.column.casefold() for change in self.changes if change.column and change.item == self.name}
-        moved = shifts(self.old, self.new) if self.old and self.new else []
-        return [shift for shift in moved if shift.figure.casefold() not in typed]
+        return [shift for shift in shifts(self.old, self.new) if shift.figure.casefold() not in typed]
 
     @property
     def errors(self) -> list[str]:
-        return [it.message for it in new_errors(self.old, self.new) if it.code != "over-budget"] if self.new else []
+        faults = new_errors(self.old, self.new) if self.new and self.new.errors else []
+        return [fault.message for fault in faults if fault.code != "over-budget"]
 
     def __str__(self) -> str:
         said = [*map(str, self.changes), *map(str, self.shifts), *(verdict(self.old, self.new) if self.new else ())]
@@ -104,12 +107,14 @@ class Diff:
 
 def diff(old: Survey, new: Survey, imposed: Survey | None = None) -> Diff:
     """Each version is priced by its own rules, or by the `imposed` ones."""
-    before, after = assess([old, new], imposed)
-    was, now = editions([old.layouts, new.layouts], imposed.layouts if imposed else None)
-    matches = compare(was, now)
-    rules = [change for sheet in rule_sheets() for change in rule_changes(matches[sheet.name])]
-    touched = rules or any(it.added or it.removed or it.retyped for it in matches.values())
-    had, has = outside(old), outside(new)
+    with ThreadPoolExecutor(1) as pool:  # polars prices while Python compares
+        pricing = pool.submit(assess, [old, new], imposed)
+        was, now = editions([old.layouts, new.layouts], imposed.layouts if imposed else None)
+        matches = compare(was, now)
+        rules = [change for sheet in rule_sheets() for change in rule_changes(matches[sheet.name])]
+        touched = rules or any(it.added or it.removed or it.retyped for it in matches.values())
+        had, has = outside(old), outside(new)
+        before, after = pricing.result()
     elsewhere = regions_named(gained(had, has) | gained(has, had)) if old.layouts and new.layouts else []
     return Diff(_Story(matches, before, after).builds() if touched else [], rules, elsewhere, after.rules_note)
 

@@ -1,6 +1,7 @@
 """What a cell means, so that two ways to type one thing are no difference."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from functools import cache, reduce
 from typing import Any, NamedTuple
 
@@ -28,9 +29,15 @@ class Vocabulary:
 
     def __init__(self, rulebooks: Sequence[Rulebook]) -> None:
         self._rulebooks = rulebooks
+        self._names: dict[Cell, Meaning] = {}  # a roster's names stand on five sheets, and are read once
 
-    def meanings(self, sheet: Sheet, column: Column, cells: Iterable[Cell]) -> dict[Cell, Meaning]:
-        distinct = list(cells)
+    def meanings(self, sheet: Sheet, column: Column, cells: AbstractSet[Cell]) -> Mapping[Cell, Meaning]:
+        if column.type != "name" or not column.required:
+            return self._read(sheet, column, list(cells))
+        self._names |= self._read(sheet, column, list(cells - self._names.keys()))
+        return self._names
+
+    def _read(self, sheet: Sheet, column: Column, distinct: list[Cell]) -> dict[Cell, Meaning]:
         if column.type == "note":
             stock = stock_notes(sheet, column)
             return {cell: None if (text := shown(cell)) in stock else text for cell in distinct}
@@ -39,7 +46,7 @@ class Vocabulary:
         homes = [home for home in column.lookup if sheets()[home].kind == "rules" and column.type == "item"]
         catalogues = [Catalogue(rules, *homes, details=True) for rules in self._rulebooks] if homes else []
         return {
-            cell: _plain(reduce(_listed_name, catalogues, value), column)
+            cell: _plain(reduce(_listed_name, catalogues, value) if catalogues else value, column)
             if value is not None
             else Unread(shown(cell))
             if index in parsed.troubles and not is_blank(cell)
@@ -50,7 +57,7 @@ class Vocabulary:
     def of_setting(self, setting: Meaning, cell: Cell) -> Meaning:
         """A setting's value is of the type of its built-in value, and is that value while it is blank."""
         column = _setting_columns().get(setting) or sheets()["Settings"].by_id["value"]
-        return self.meanings(sheets()["Settings"], column, [cell])[cell]
+        return self._read(sheets()["Settings"], column, [cell])[cell]
 
     def _defaults(self, column: Column) -> Mapping[str, Any]:
         """Where the versions disagree on a default, a blank equals only a blank."""

@@ -1,6 +1,6 @@
 """Recognising a build or a rule that has only changed its name."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from macsys_xl.sharing.meaning import Meaning
 from macsys_xl.sharing.table import BUILDS, Edition, Renames, Table
@@ -19,9 +19,12 @@ def find_renames(old: Edition, new: Edition) -> Renames:
     renames: dict[str, dict[Meaning, Meaning]] = {}
     for name in sorted(old, key=lambda name: name in KINDS):
         gone, come = _only_in(old, new, name), _only_in(new, old, name)
+        is_few = len(gone) * len(come) <= MOST_COMPARISONS
+        if not is_few:
+            gone, come = _with_equal_rows(old[name].translated(renames), gone, new[name].translated(renames), come)
         if gone and come and (home := old[name].home):
             before, after = _traits(old, name, gone, renames), _traits(new, name, come, renames)
-            if pairs := _pairs(old[name], new[name], before, after):
+            if pairs := _pairs(old[name], new[name], before, after, is_few):
                 renames.setdefault(home, {}).update(pairs)
     return renames
 
@@ -39,6 +42,16 @@ def by_alias(new: Table, name: Meaning) -> Collection[Meaning]:
 def _only_in(edition: Edition, other: Edition, table: str) -> list[Meaning]:
     there = other[table].names
     return [name for name in reversed(edition[table].names) if name not in there]
+
+
+def _with_equal_rows(
+    old: Table, gone: Sequence[Meaning], new: Table, come: Sequence[Meaning]
+) -> tuple[list[Meaning], list[Meaning]]:
+    """The names whose own row, but for the name, stands on the other side too."""
+    were = {name: old.likeness[old.names[name]][1:] for name in gone}
+    are = {name: new.likeness[new.names[name]][1:] for name in come}
+    common = set(were.values()).intersection(are.values())
+    return [name for name in gone if were[name] in common], [name for name in come if are[name] in common]
 
 
 def _traits(edition: Edition, name: str, wanted: Collection[Meaning], renames: Renames) -> dict[Meaning, Traits]:
@@ -62,13 +75,12 @@ def _traits(edition: Edition, name: str, wanted: Collection[Meaning], renames: R
 
 
 def _pairs(
-    old: Table, new: Table, gone: Mapping[Meaning, Traits], come: Mapping[Meaning, Traits]
+    old: Table, new: Table, gone: Mapping[Meaning, Traits], come: Mapping[Meaning, Traits], is_few: bool
 ) -> dict[Meaning, Meaning]:
     pairs: dict[Meaning, Meaning] = {}
     taken = set()
     by_aliases = [(name, alias) for name in come for alias in sorted(by_alias(new, name), key=str) if alias in gone]
-    few = len(gone) * len(come) <= MOST_COMPARISONS
-    for name, was in (*by_aliases, *(_alike(old, new, gone, come) if few else _equal(gone, come))):
+    for name, was in (*by_aliases, *(_alike(old, new, gone, come) if is_few else _equal(gone, come))):
         if name not in pairs and was not in taken:
             pairs[name] = was
             taken.add(was)

@@ -112,6 +112,8 @@ def split(
     carried = [f"{header} on {name}" for name, it in result.survey.layouts.items() for header in it.header.own.values()]
     formulas = [table.tab for table in tables if set(table.with_formulas).intersection(owned[table])]
     behind = made.left_behind(assessed.survey, formulas)
+    if doubted := mine.filter("doubted")["name"].to_list():
+        behind.append(f"rows with a blank or unknown Owner that may belong to {some_of(doubted)}")
     return Split(mine["name"].to_list(), carried, censor.withheld, behind, report_of(out, result))
 
 

@@ -61,7 +61,7 @@ class Standing(NamedTuple):
 
     @property
     def outcome(self) -> tuple[object, ...]:
-        return self.budget, self.spent, self.status, self.figures, sorted(it.code for it in self.errors)
+        return self.budget, self.spent, self.status, self.figures, self.errors and sorted(it.code for it in self.errors)
 
     def as_json(self) -> dict[str, Any]:
         return {"count": self.copies, **{it: getattr(self, it) for it in ("budget", "spent", "left", "status")}}

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from macsys_xl.api import _targets
 from macsys_xl.assessment import Assessment
 from macsys_xl.batch import Progress, assessed_books, report_of
 from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import file_of, workbook_paths
+from macsys_xl.outputs import make_folder_for, output_paths
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.edits import Edits
 from macsys_xl.sharing.inputs import is_same_file, sound_rules
@@ -90,7 +90,7 @@ def sync(
     """In place, or to `out`, which is a folder for several workbooks. With `prune`, the players' own rules go too."""
     master = sound_rules(rules)
     files = {file: relative for file, relative in workbook_paths(paths).items() if not is_same_file(file, rules)}
-    targets = _targets(files, out) if out else {file: file for file in files}
+    targets = output_paths(files, out, [rules])
     books: list[Synced] = []
     for path, before in assessed_books(list(targets), None):
         try:
@@ -114,6 +114,7 @@ def _sync_one(path: Path, before: Assessment, master: Layouts, target: Path | No
     after = edited(book, changes.plan()) if done.replaced else before
     done.report, done.illegal = report_of(path, after), [it for it in casualties(before, after) if it.is_new]
     if target and (done.replaced or target != path):
+        make_folder_for(target)
         done.report = replace(done.report, written=save_computed(after, target, book))
     return done
 

@@ -1,0 +1,105 @@
+import zipfile
+
+import pytest
+from books import WEAPONS, write_book
+from openpyxl.comments import Comment
+from sharing.copies import add, column, drop_build, party, put, rename, reworked
+
+KIM, LEE = [drop_build("Mac"), drop_build("Mule")], [drop_build("Tess"), drop_build("Wren")]
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out.xlsx"
+
+
+def test_gathering_the_splits_gives_the_campaign_back(cli, tmp_path, out):
+    book, players = party(tmp_path / "all.xlsx", put("Mecha", 0, Paint="red")), tmp_path / "players"
+    players.mkdir()
+    for name in ("Kim", "lee"):
+        assert cli("split", book, "--player", name, "-o", players / f"{name}.xlsx").code == 0
+    assert cli("gather", players, "-o", out).code == 0
+    assert column(out, "Mecha", "Name", "Paint") == [("Wren", "red"), ("Mule", None)]
+    assert cli("diff", book, out).code == 0
+
+
+def test_the_gms_rules_apply_and_altered_tables_are_reported(cli, tmp_path, out):
+    def journal(book):
+        book.create_sheet("Journal").append(["Dear diary"])
+
+    kim = reworked(party(tmp_path / "kim.xlsx", *KIM, put("Weapons", 0, Cost=1)), journal)
+    gm = write_book(tmp_path / "gm.xlsx", Weapons=WEAPONS, Settings=[{"Setting": "Extended range", "Value": "yes"}])
+    ran = cli("gather", kim, party(tmp_path / "lee.xlsx", *LEE), "--rules", gm, "-o", out)
+    assert ran.code == 0
+    assert ran.out.count("Weapons, Laser: Cost 10 to 1\n") == ran.out.count("rule tables differ") == 1
+    assert "Left behind: the sheet Journal." in ran.out
+    assert ("Laser", 10) in column(out, "Loadout", "Item", "» Cost")
+    assert ("Extended range", "yes") in column(out, "Settings", "Setting", "Value")
+
+
+def test_no_players_own_table_is_adopted_unasked(cli, tmp_path, out):
+    cheat = party(tmp_path / "kim.xlsx", *KIM, add("Settings", Setting="Mecha budget", Value=900))
+    assert (
+        "Settings, Mecha budget: 100 to 900" in cli("gather", cheat, party(tmp_path / "lee.xlsx", *LEE), "-o", out).out
+    )
+    assert ("Mecha budget", 100) in column(out, "Settings", "Setting", "Value")
+
+
+def test_a_clashing_name_is_changed_in_all_its_rows_and_an_equal_build_is_taken_once(cli, tmp_path, out):
+    lee = party(tmp_path / "lee.xlsx", drop_build("Wren"), rename("Mule", "wren"))
+    ran = cli("gather", party(tmp_path / "kim.xlsx", *KIM), lee, "-o", out, "--format", "json")
+    source = ran.json["sources"][1]
+    assert (ran.code, source["repeats"], [it["renamed"] for it in source["clashes"]]) == (1, ["Tess"], ["wren (lee)"])
+    assert column(out, "Loadout", "Owner") == ["Wren"] * 3 + ["wren (lee)"] * 2
+    assert column(out, "Awards", "Owner") == ["Tess"]
+    assert ran.json["illegal"] == []
+
+
+def test_nothing_is_written_over_or_from_bad_input(cli, tmp_path, out):
+    book = party(tmp_path / "all.xlsx")
+    before = book.read_bytes()
+    assert cli("gather", book, tmp_path / "missing.xlsx", "-o", out).code == 2
+    assert cli("gather", book, "-o", book).code == cli("split", book, "--player", "Kim", "-o", book).code == 2
+    assert "Did you mean Kim?" in cli("split", book, "--player", "Kimm", "-o", out).err
+    assert cli("split", book, "-o", out).code == 2
+    twice = party(tmp_path / "twice.xlsx", rename("Mule", "Wren"))
+    assert "cannot be told apart" in cli("split", twice, "--player", "Kim", "-o", out).err
+    assert (out.exists(), book.read_bytes()) == (False, before)
+
+
+def test_a_split_holds_no_trace_of_anyone_else(cli, tmp_path, out):
+    def hide(book):
+        plot = book.create_sheet("Plot")
+        plot.append(["Zq plot"])
+        plot.sheet_state = "hidden"
+        book["Mecha"]["A2"].comment = Comment("Zq comment", "Zq author")
+        book.properties.title = "Zq title"
+
+    edits = [
+        put("Characters", 1, Player="Zq player", Notes="Zq note", Zq_header="Zq cell"),
+        put("Mecha", 0, Paint="red", Notes="Owes ZQ PILOT's crew a drink"),
+        put("Weapons", 0, Notes="Made for Zq mecha", Zq_rule_column="x"),
+        add("Awards", Owner="Mac", Points=7, When="Zq game"),
+        rename("Mac", "Zq pilot"),
+        rename("Mule", "Zq mecha"),
+    ]
+    book = reworked(party(tmp_path / "all.xlsx", *edits), hide)
+    cli("compute", book)
+    told = cli("split", book, "--player", "Kim", "-o", out, "--format", "json").json
+    with zipfile.ZipFile(out) as archive:
+        assert [name for name in archive.namelist() if b"zq" in archive.read(name).lower()] == []
+    assert column(out, "Mecha", "Name", "Paint") == [("Wren", "red")]
+    assert (told["own_columns"], len(told["withheld"])) == (["Paint on Mecha"], 2)
+    assert told["left_behind"] == ["the sheet Plot", "comments on Mecha", "your own columns on Weapons"]
+
+
+def test_mentions_can_be_kept_and_builds_named(cli, tmp_path, out):
+    robot = add("RA Characters", Name="Seven", Designation="Android")
+    book = party(tmp_path / "all.xlsx", put("Mecha", 0, Notes="Mac fixed it"), robot)
+    cli("split", book, "--player", "Kim", "--build", "seven", "--keep-mentions", "-o", out)
+    assert (column(out, "Mecha", "Notes"), column(out, "RA Characters", "Name")) == (["Mac fixed it"], ["Seven"])
+
+
+def test_a_row_that_may_be_the_players_is_not_dropped_unsaid(cli, tmp_path, out):
+    book = party(tmp_path / "all.xlsx", put("Loadout", 1, Owner="Wrenn"))
+    assert "unknown Owner that may belong to Wren." in cli("split", book, "--player", "Kim", "-o", out).out
