@@ -9,7 +9,7 @@ from math import ceil
 from typing import NamedTuple
 
 from macsys_xl.combat.bursts import Burst, burst
-from macsys_xl.combat.damage import Blow, Damage, damage_roll
+from macsys_xl.combat.damage import Blow, Damage, damage_roll, strike
 from macsys_xl.combat.fighter import Fighter, Weapon
 from macsys_xl.combat.rolls import feint, success_chance
 from macsys_xl.tables.rulebook import Rulebook
@@ -47,7 +47,8 @@ class Attack(NamedTuple):
     blow: Blow
     at_generator: bool
     dur_fails: float  # the chance that the target fails its DUR roll
-    emp_stuns: float  # and the one that a landed group stuns it
+    shocks: float  # that a critical hit has side effects
+    emp_stuns: float  # and that a landed group stuns it
 
 
 class Field:
@@ -91,6 +92,8 @@ class Field:
         if situation.cloud and weapon.effects.prism:
             fires = 0.0
         emp = weapon.emp_turns and not target.suit
+        blow, dur_fails = self._blow(weapon, dice, target, situation.yards), 1 - self.chance(target.dur)
+        can_hurt = strike(blow.damage.values[-1], blow, target.standard, 0)[0]
         return Attack(
             weapon,
             terms,
@@ -98,9 +101,10 @@ class Field:
             rounds,
             defense,
             self._burst(skill, rounds, defended, fires),
-            self._blow(weapon, dice, target, situation.yards),
+            blow,
             situation.at_generator,
-            1 - self.chance(target.dur),
+            dur_fails,
+            dur_fails if can_hurt else 0.0,
             1 - self.chance(target.dur - self.settings["EMP penalty"]) if emp else 0.0,
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil, fsum, inf
 from operator import ge
 from statistics import median
@@ -35,6 +36,7 @@ MOST_RATINGS = 250_000
 class Rating(NamedTuple):
     """One weapon against one target at one range."""
 
+    reaches: bool
     damage: float = 0.0  # a turn
     worth: float = 0.0  # the share of a shutdown that a turn brings
     turns: float | None = None  # to shutdown; None if it cannot, or runs dry first
@@ -54,6 +56,10 @@ class Rated:
         return float(self.row["list_cost"])
 
     @property
+    def mispriced(self) -> float:
+        return abs(self.cost - (self.suggested or 0))
+
+    @cached_property
     def worth(self) -> float:
         return 100 * fsum(rating.worth for rating in self.ratings) / len(self.ratings)
 
@@ -96,7 +102,8 @@ def balance(assessed: Assessment, ranges: Sequence[int] = (), *, fog: bool = Fal
     for row in rows:
         weapon = mounted(row, settings["Balance skill"], effects, settings)
         ratings = [_rating(gunner, weapon, target, yards, weather) for target in targets for yards in ranges]
-        rated.append(Rated(weapon, row, ratings))
+        harmless = any(rating.reaches for rating in ratings) and not any(rating.worth for rating in ratings)
+        rated.append(Rated(weapon, row, ratings, flags=["hurts nothing"] * harmless))
     _suggest_prices(rated, settings)
     _find_beaten(rated)
     names = {it.weapon.name for it in rated}
@@ -133,10 +140,12 @@ def _carried(weapons: pl.DataFrame, rules: Rulebook) -> Sequence[Row]:
 
 
 def _rating(gunner: Fighter, weapon: Weapon, target: Fighter, yards: int, weather: Field) -> Rating:
-    """Aimed or not, whichever does more."""
-    best, settings = Rating(), weather.settings
+    """Aimed or not, whichever does more. At close range any melee weapon reaches."""
+    best, settings = Rating(True), weather.settings
+    if weapon.melee and yards <= settings["Balance close range"]:
+        yards = 1
     if yards > weapon.max_range:
-        return best
+        return Rating(False)
     for aim in range(1 if weapon.melee else 2):
         attack = weather.attack(gunner, weapon, target, Situation(yards, aim, rounds=weapon.shots))
         assert attack
@@ -147,7 +156,7 @@ def _rating(gunner: Fighter, weapon: Weapon, target: Fighter, yards: int, weathe
             needed = 1 / volley.progress
             reloads = max(ceil(needed / magazine) - 1, 0) if needed < inf else inf
             turns = needed * (1 + aim) + reloads * settings["Reload turns"]
-            best = Rating(volley.damage * pace, volley.worth * pace, turns if reloads <= weapon.reloads else None)
+            best = Rating(True, volley.damage * pace, volley.worth * pace, turns if reloads <= weapon.reloads else None)
         if attack.skill >= settings["Automatic failure roll"] - 1 and attack.rounds == 1:
             break  # a turn of aiming cannot double a sure shot
     return best
@@ -165,19 +174,17 @@ def _volleys_a_turn(turns_each: int, magazine: float, reloads: int, settings: Se
 
 def _suggest_prices(rated: list[Rated], settings: Settings) -> None:
     """Worth times the median cost of a point of worth in the weapon's weight class."""
-    useful = [(it, worth) for it in rated if (worth := it.worth)]
+    useful = [it for it in rated if it.worth]
     rates: dict[str | None, list[float]] = {None: []}
-    for it, worth in useful:
+    for it in useful:
         for weight in (None, it.row["weight"]) if it.cost else ():
-            rates.setdefault(weight, []).append(it.cost / worth)
+            rates.setdefault(weight, []).append(it.cost / it.worth)
     usual = {weight: median(found) for weight, found in rates.items() if len(found) >= (LEAST_PEERS if weight else 1)}
     tolerance = 1 + settings["Price tolerance percent"] / 100
-    for it, worth in useful if usual else ():
-        it.suggested = max(round(worth * usual.get(it.row["weight"], usual[None])), 1)
+    for it in useful if usual else ():
+        it.suggested = max(round(it.worth * usual.get(it.row["weight"], usual[None])), 1)
         it.flags += ["too dear"] * (it.cost > it.suggested * tolerance)
         it.flags += ["too cheap"] * (it.suggested > it.cost * tolerance)
-    for it in rated:
-        it.flags += ["hurts nothing"] * (not it.worth)
 
 
 def _merits(rated: Rated) -> Iterator[float]:
@@ -190,7 +197,7 @@ def _merits(rated: Rated) -> Iterator[float]:
 
 def _find_beaten(rated: list[Rated]) -> None:
     ranked = sorted(((it, tuple(_merits(it))) for it in rated), key=lambda pair: -pair[0].worth)
-    for it, ours in ranked:
+    for it, ours in (pair for pair in ranked if pair[0].worth):
         rivals = (pair for pair in ranked if pair[1][0] >= ours[0] and pair[1][2] >= ours[2])
         it.beaten_by = [rival.weapon.name for rival, theirs in rivals if all(map(ge, theirs, ours)) and theirs != ours]
         it.flags += ["beaten"] * bool(it.beaten_by)

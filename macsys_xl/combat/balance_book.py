@@ -5,12 +5,14 @@ from statistics import quantiles
 
 from openpyxl import Workbook
 from openpyxl.chart import BarChart, Reference, ScatterChart, Series
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.drawing.line import LineProperties
 from openpyxl.formatting.rule import ColorScaleRule, FormulaRule
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.worksheet import Worksheet
 
 from macsys_xl.combat.balance import Balance, Rated, Rating
-from macsys_xl.combat.balance_text import left_out, method, niches, summary, verdict
+from macsys_xl.combat.balance_text import left_out, method, niches, summary, verdict, worst_first
 from macsys_xl.results import styles
 from macsys_xl.starter.cells import HEADER_FILL, HEADER_FONT, as_bytes, empty_workbook, print_one_wide, put, put_header
 from macsys_xl.tables.schema import OURS
@@ -32,9 +34,11 @@ def balance_book(report: Balance) -> bytes:
     book = empty_workbook()
     weapons = _weapons(book, report)
     _charts(book, report, weapons)
-    note = "Through armor, on average, at each range in yards. Darker is more; blank is none."
+    note = "Through armor, on average, at each range in yards. Darker is more; blank is none, or next to none."
     _heat_map(book, report, "Damage a turn", note, lambda it, rating: rating.damage)
-    note = "Damage a turn for each point of Cost, at each range in yards. Darker is more; blank is none."
+    note = (
+        "Damage a turn for each point of Cost, at each range in yards. Darker is more; blank is none, or next to none."
+    )
     _heat_map(book, report, "Per point", note, lambda it, rating: it.cost and rating.damage / it.cost)
     note = f"At each range in yards. Darker is sooner; blank is never, or after more than {_MOST_TURNS} turns."
     _heat_map(book, report, "Turns to shutdown", note, _turns, less_is_more=True)
@@ -79,7 +83,7 @@ def _weapons(book: Workbook, report: Balance) -> Worksheet:
             "{} at {:,} yd".format(*best[it]) if it in best else None,
             verdict(it) or None,
         ]
-        for it in report.weapons
+        for it in worst_first(report)
     ]
     widths = [max(len(str(cell or "")) for cell in column) + 5 for column in zip(names, *rows, strict=True)]
     _table(sheet, names, widths, len(rows))
@@ -131,7 +135,7 @@ def _heat_map(
 
 
 def _rounded(figure: float | None) -> float | None:
-    if not figure:
+    if not figure or figure < 0.05:
         return None
     return round(figure) if figure >= 9.95 else round(figure, 1)
 
@@ -139,12 +143,10 @@ def _rounded(figure: float | None) -> float | None:
 def _charts(book: Workbook, report: Balance, weapons: Worksheet) -> None:
     sheet = _sheet(book, "Charts", "A weapon above the line is cheap for what it does, and one below it is dear.")
     last = HEADER_ROW + len(report.weapons)
-    furthest = sorted(report.weapons, key=lambda it: -abs(it.cost - (it.suggested or 0)))[:_CHARTED]
+    furthest = sorted(report.weapons, key=lambda it: (not it.flags, -it.mispriced))[:_CHARTED]
     top = max(max(it.cost, it.suggested or 0) for it in report.weapons)
-    tables: list[list[object]] = [
-        ["Weapon", "Cost", "Suggested"],
-        *([it.weapon.name, it.cost, it.suggested] for it in furthest),
-    ]
+    tables: list[list[object]] = [["Weapon", "Cost", "Suggested"]]
+    tables += [[it.weapon.name, it.cost, it.suggested] for it in furthest]
     under, line = 28, 29 + len(tables)
     for number, row in enumerate([*tables, [], ["The line, from", 0, 0], ["to", top, top]], under):
         for column, value in enumerate(row, 1):
@@ -167,6 +169,9 @@ def _charts(book: Workbook, report: Balance, weapons: Worksheet) -> None:
         series.smooth = False
         scatter.series.append(series)
     scatter.x_axis.title, scatter.y_axis.title = "Cost", "Suggested price"
+    for axis in (scatter.x_axis, scatter.y_axis):
+        assert axis.title
+        axis.title.overlay = False
     _place(sheet, scatter, "Cost and suggested price", "A4")
 
     bars = BarChart(barDir="bar", gapWidth=60)
@@ -181,7 +186,10 @@ def _charts(book: Workbook, report: Balance, weapons: Worksheet) -> None:
 
 def _place(sheet: Worksheet, chart: BarChart | ScatterChart, title: str, anchor: str) -> None:
     chart.title, chart.width, chart.height = title, 13, 11.5
-    chart.x_axis.delete = chart.y_axis.delete = False
+    for axis in (chart.x_axis, chart.y_axis):
+        axis.delete = False
+        if axis.majorGridlines:
+            axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="D9D9D9"))
     assert chart.legend and chart.title
     chart.legend.position, chart.title.overlay = "b", False
     sheet.add_chart(chart, anchor)

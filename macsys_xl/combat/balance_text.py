@@ -16,6 +16,11 @@ def verdict(rated: Rated) -> str:
     return "; ".join(f"beaten by {some}" if flag == "beaten" else flag for flag in rated.flags)
 
 
+def worst_first(report: Balance) -> list[Rated]:
+    """Flagged weapons, those furthest from their price leading; then the rest in the table's order."""
+    return sorted(report.weapons, key=lambda it: (not it.flags, -it.mispriced * bool(it.flags)))
+
+
 def niches(report: Balance) -> dict[Rated, tuple[str, int]]:
     """For each weapon, the target and range where it comes closest to the best worth for a point."""
     per_point = {it: [rating.worth / max(it.cost, 0.5) for rating in it.ratings] for it in report.weapons}
@@ -47,7 +52,7 @@ def method(report: Balance) -> dict[str, str]:
         "Beaten": "Another weapon costs no more, needs no more STR, reaches as far, has as many turns of ammunition, "
         "has no weakness that this one lacks (fog, prism clouds, jamming, explosions), is worth as much against every "
         "target at every range, and is better in one of these. Only a melee weapon can beat a melee weapon.",
-        "Hurts nothing": "No damage roll gets through any target's armor at any of the ranges.",
+        "Hurts nothing": "No damage roll gets through any target's armor at any of the ranges that it reaches.",
         "Best against": "The target and range where its worth for a point comes closest to the best in the table.",
     }
 
@@ -70,8 +75,7 @@ def left_out(report: Balance) -> Iterator[str]:
 
 def balance_lines(report: Balance) -> Iterator[str]:
     """Every weapon of a short table; of a long one, the worst of those that are flagged."""
-    best, flagged = niches(report), [it for it in report.weapons if it.flags]
-    flagged.sort(key=lambda it: -abs(it.cost - (it.suggested or 0)))
+    best, flagged = niches(report), [it for it in worst_first(report) if it.flags]
     shown = report.weapons if len(report.weapons) <= _MOST_ROWS else flagged[:_MOST_FLAGGED]
     width = max([6, *(len(it.weapon.name) for it in shown)])
     if shown:

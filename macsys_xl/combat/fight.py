@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -33,7 +34,11 @@ class Fight:
         self.tell: Tell | None = None
         self._field, self._settings = field, field.settings
         self._random = Random(seed).random
-        self._tactics = cache(lambda attacker, target: Tactics(attacker, target, field))
+        self._tactics = cache(
+            lambda attacker, target, standard, ablative: Tactics(
+                attacker, replace(target, standard=standard, ablative=ablative), field
+            )
+        )
         self._standing = [side[:] for side in self.sides]
 
     def run(self) -> tuple[int | None, int]:
@@ -103,14 +108,16 @@ class Fight:
         return tactics.plan(tactics.band(abs(me.at - foe.at)), me.loaded, me.spare, foe.moving, foe.exposed)
 
     def _pick_foe(self, me: Actor) -> Plan | None:
-        """Any enemy that it can hurt, at random."""
+        """Any enemy that it can hurt, at random. Armor is judged as new, or failing that as it stands."""
         enemies = self._standing[1 - me.side]
         start, me.aimed = int(self._random() * len(enemies)), 0
         for step in range(len(enemies)):
             me.foe = foe = enemies[start - step]
-            me.tactics = self._tactics(me.driver, foe.fighter)
-            if plan := self._plan(me, foe):
-                return plan
+            new = foe.fighter.standard, foe.fighter.ablative
+            for armor in (new, map(_roughly, (foe.standard, foe.ablative), new)):
+                me.tactics = self._tactics(me.driver, foe.fighter, *armor)
+                if plan := self._plan(me, foe):
+                    return plan
         return None
 
     def _reload(self, me: Actor) -> None:
@@ -179,9 +186,8 @@ class Fight:
                 if blow.burn_turns and (again := burn(injury, blow)):
                     foe.burns += [0] * (blow.burn_turns - len(foe.burns))
                     foe.burns[: blow.burn_turns] = [due + again for due in foe.burns[: blow.burn_turns]]
-                if critical and injury and random() < attack.dur_fails:
-                    self._shock(foe, events)
-                critical = False  # only a group's first hit is
+            if critical and random() < attack.shocks:
+                self._shock(foe, events)
             if attack.emp_stuns and random() < attack.emp_stuns:
                 self._stun(foe, attack.weapon.emp_turns)
                 events.append("is stunned by the EMP")
@@ -227,3 +233,8 @@ class Fight:
         if self.tell:
             shut_down = "shuts down" if actor.hp <= 0 and not actor.fighter.suit else "is out of the fight"
             self._say(actor, "explodes" if actor.fighter.explodes_at(actor.fighter.hp - actor.hp) else shut_down)
+
+
+def _roughly(dr: int, when_new: int) -> int:
+    """Worn armor, rounded up to a quarter of what it was, so that few cases need tactics of their own."""
+    return dr and -(-4 * dr // when_new) * when_new // 4

@@ -33,8 +33,8 @@ class Side(NamedTuple):
 def rule_errors(assessed: Assessment, tables: Collection[str]) -> list[Finding]:
     """The mistakes in these rule tables, in whichever workbook they stand."""
     found = []
-    for origin, survey in (("imposed", assessed.imposed), ("own", assessed.survey)):
-        faults = assessed.rules.faults("own" if origin == "own" else "imposed")
+    rules = assessed.rules
+    for faults, survey in ((rules.faults("imposed"), assessed.imposed), (rules.faults("own"), assessed.survey)):
         if survey:
             found += locate((it for it in faults if it.table in tables and it.severity == "error"), survey)
     return found
@@ -91,13 +91,15 @@ def muster(assessed: Assessment, builds: Sequence[int]) -> Side:
 
 
 def _require_legal(assessed: Assessment, builds: list[int]) -> None:
-    unfit = assessed.batch.builds.filter(col("build").is_in(builds), (col("errors") > 0) | col("spent").is_null())
+    unfit = assessed.batch.builds.filter(
+        col("build").is_in(builds), (col("errors") > 0) | (col("status") == "incomplete")
+    )
     for build, name, errors in unfit.select("build", "name", "errors").rows():
         faults = [fault for fault in assessed.faults if fault.severity == "error"]
         found = locate([fault for fault in faults if fault.build == build], assessed.survey)
         found = found or rule_errors(assessed, assessed.rules.origins) or locate(faults, assessed.survey)
         first = f" {found[0]}" if found else ""
-        state = f"has {counted(errors, 'error')}" if errors else "cannot be priced"
+        state = f"has {counted(errors, 'error')}" if errors else "rests on a cell with a mistake"
         raise MacsysError(f"{name} {state}, and so cannot fight.{first} `macsys-xl check` lists every mistake.")
 
 

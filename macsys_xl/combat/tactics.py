@@ -34,7 +34,7 @@ class Tactics:
     """One fighter's choices against one target, worked out once for each case that comes up.
 
     `loaded` and `spare` are the weapons that can fire now, and the empty ones that can be reloaded. `exposed` says that
-    the target has a sub-generator worth a shot. The target is judged by its armor when new.
+    the target has a sub-generator worth a shot.
     """
 
     def __init__(self, attacker: Fighter, target: Fighter, field: Field) -> None:
