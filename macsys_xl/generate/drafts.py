@@ -89,7 +89,7 @@ def _failure(menu: Menu, cart: Cart, budget: float, *, of_mecha: bool) -> Unmet:
     items += [f"its mecha ({plain(menu.mecha_price)})"] if menu.mecha_price and not of_mecha else []
     place = dearest[0].pick.place if dearest else menu.archetype.place("name")
     return Unmet(
-        f"{place}: {menu.name}{who} needs about {spent} points and has {plain(budget)}. "
+        f"{place}: {menu.name}{who} needs about {spent} points, net of disadvantages, and has {plain(budget)}. "
         + (f"The most goes on {listed(items)}. " if items else "")
         + f"Raise {option}, or ask for less."
     )
@@ -111,7 +111,7 @@ def draw_mecha(menu: Menu, chance: Chance, shunned: AbstractSet[Thing], ego_cut:
             side.budget - prices.frames[frame] - prices.ego_cuts[ego_cut], chance, shunned, frugal=temper.frugal
         )
         cart.require(side.required)
-        limit = menu.archetype.source.rules.settings["Personality credit limit"]
+        limit = menu.settings["Personality credit limit"]
         cart.take_flaws(purses["flaws"], menu.archetype["mecha_flaws"], limit)
         weapons, chassis, gear, _ = _purses(
             menu, chance, cart.left * temper.scale, "weapons", "chassis", "gear", "armor"
@@ -173,7 +173,7 @@ def draw_character(
         nonlocal failures
         cart = Cart(side.budget - menu.mecha_price, chance, shunned, frugal=temper.frugal)
         cart.require(side.required)
-        limit = menu.archetype.source.rules.settings["Disadvantage limit"]
+        limit = menu.settings["Disadvantage limit"]
         cart.take_flaws(purses["flaws"], menu.archetype["flaws"], limit)
         needed = sum(pick.offers[0].costs[0] for pick in menu.syllabus.course(cart, skills) if pick.required)
         free = (cart.left - needed) * temper.scale

@@ -26,9 +26,9 @@ _REFUSALS = {
 class Side:
     """The character's or the mecha's part of a menu."""
 
-    def __init__(self, budget: float, usual: float) -> None:
-        self.budget = budget
-        self.growth = max(int((budget - usual) * _GROWTH // usual), 0)
+    def __init__(self, given: float | None, usual: float) -> None:
+        self.budget = float(given or usual)
+        self.growth = max(int((self.budget - usual) * _GROWTH // max(usual, 1)), 0)
         self.required: list[Pick] = []  # but for weapons and skills
         self.purses: dict[str, list[Pick]] = defaultdict(list)  # what each share may take or raise
 
@@ -46,8 +46,9 @@ class Menu:
         self.archetype, self.prices = archetype, prices
         self.name: str = archetype["name"]
         self.has_mecha, self.is_tek = archetype["class"] != "Mage", archetype["class"] == "Tek"
-        self.pilot = Side(budgets.character or archetype["budget"], archetype["budget"])
-        self.mecha = Side(budgets.mecha or archetype["mecha_budget"], archetype["mecha_budget"])
+        self.settings = archetype.source.rules.settings
+        self.pilot = Side(budgets.character, archetype["budget"] or self.settings["Character budget"])
+        self.mecha = Side(budgets.mecha, archetype["mecha_budget"] or self.settings["Mecha budget"])
         self.troubles: list[str] = []
         self.main_weapons: list[Pick] = []
         self.for_will: list[Pick] = []  # the picks that can raise Will, even those with no Weight
@@ -59,9 +60,8 @@ class Menu:
                 raise self.unmet(wish.row, "max", f"has a pick whose Max is under its Min of {wish.least}. Swap them.")
             if wish.column != "skill":
                 self._add_wish(wish)
-        skills = [wish for wish in wishes if wish.column == "skill"]
-        self.span("skill")
-        self.syllabus = Syllabus(archetype, [(it, self._skills(it)) for it in skills], prices, self.pilot.growth)
+        skills = [(wish, self._skills(wish)) for wish in wishes if wish.column == "skill"]
+        self.syllabus = Syllabus(archetype, skills, prices, self.span("skill"), self.pilot.growth)
         if self.has_mecha:
             self._add_mecha(lookup, budgets)
         self.mecha_price = prices.tiers[self.mecha.budget] if self.has_mecha else 0.0

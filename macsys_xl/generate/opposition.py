@@ -22,9 +22,9 @@ from macsys_xl.writing import edited
 
 MOST_A_SIDE = 100
 _NEAR, _FAR = 0.05, 0.1  # from the wanted rate: no further force is tried; other budgets are tried
-_FORCES = 12  # tried at each pair of budgets, once the size is known
+_RESHUFFLES, _SWAPS = 8, 16
 _FINALISTS = 3
-_EFFORT = 1_000  # fights times fighters, for a first look at a force
+_EFFORT = 600  # fights times fighters, for a first look at a force
 
 
 class Force(NamedTuple):
@@ -32,6 +32,11 @@ class Force(NamedTuple):
     assessed: Assessment  # the workbook with these NPCs in it, and others
     party: Sequence[int]
     builds: Sequence[int]
+
+
+class Trial(NamedTuple):
+    miss: float  # how much more often the party won than is wanted
+    force: Force
 
 
 @dataclass(frozen=True)
@@ -46,33 +51,45 @@ class _Arena:
         return max(_EFFORT // (self.strength + len(force.npcs)), 20) * effort
 
     def miss(self, force: Force, effort: int = 1) -> float:
-        """How much more often the party wins than is wanted."""
         fights, seed = self.fights(force, effort), self.order.seed + effort
         return win_rate(force.assessed, force.party, force.builds, fights=fights, seed=seed) - self.order.win_rate
 
-    def trials(self, recruiter: Recruiter) -> list[tuple[float, Force]]:
-        """Forces from one pool, each with its miss. Unless the size is given, it rises and falls with the misses."""
+    def trials(self, recruiter: Recruiter) -> list[Trial]:
+        """Forces from one pool: first to find the size, then whole other ones, then the best with one NPC swapped."""
         count = self.order.count
         most = count or min(4 * self.strength + 4, 3 * MOST_A_SIDE)
-        pool = recruiter.recruit(most + 2 * _FORCES)
+        pool = recruiter.recruit(most + _RESHUFFLES + _SWAPS)
         assessed = edited(file_of(self.found), rows_of(pool).appended_to(self.found), self.imposed)
         numbers = dict(assessed.builds.select("name", "build").iter_rows())
-        party, tried = [numbers[name] for name in self.party], []
+        party, tried = [numbers[name] for name in self.party], list[Trial]()
 
         @cache
-        def miss(start: int, size: int) -> float:
-            npcs = pool[start : start + size]
+        def miss(*npcs: Npc) -> float:
             force = Force(npcs, assessed, party, [numbers[npc.name] for npc in npcs])
-            tried.append((self.miss(force), force))
-            return tried[-1][0]
+            tried.append(Trial(self.miss(force), force))
+            return tried[-1].miss
 
-        size = count or 1 + bisect_left(range(1, most), True, key=lambda size: miss(0, size) <= 0)
-        for start in range(0, 2 * _FORCES, 2):
-            off = miss(start, size)
-            if sum(abs(it) <= _NEAR for it, _ in tried) >= _FINALISTS - 1:
+        size = count or 1 + bisect_left(range(1, most), True, key=lambda size: miss(*pool[:size]) <= 0)
+        for start in range(_RESHUFFLES):
+            too_easy = miss(*pool[start : start + size]) > 0
+            size = count or min(max(size + (1 if too_easy else -1), 1), most)
+        for turn, reserve in enumerate(pool[-_SWAPS:]):
+            nearest = _nearest(tried)
+            if abs(nearest[_FINALISTS - 2].miss) <= _NEAR or _is_one_sided(tried):
                 break
-            size = count or min(max(size + (1 if off > 0 else -1), 1), most)
+            npcs = list(nearest[0].force.npcs)
+            npcs[turn % len(npcs)] = reserve
+            miss(*npcs)
         return tried
+
+
+def _nearest(tried: Sequence[Trial]) -> list[Trial]:
+    return sorted(tried, key=lambda trial: abs(trial.miss))[:_FINALISTS]
+
+
+def _is_one_sided(tried: Sequence[Trial]) -> bool:
+    """Whether every force was far too weak, or every one far too strong."""
+    return all(trial.miss > _FAR for trial in tried) or all(trial.miss < -_FAR for trial in tried)
 
 
 def _grades(rules: Rulebook, given: Budgets) -> tuple[list[Budgets], list[Budgets]]:
@@ -109,21 +126,19 @@ def matched(
     arena = _Arena(found, imposed, order, before.builds.filter(pl.col("build").is_in(party))["name"], strength)
     tried = arena.trials(recruiter(order.budgets))
     weaker, stronger = _grades(before.rules, order.budgets)
-    too_easy = tried[-1][0] > 0
-    for done, grade in enumerate(stronger if too_easy else weaker, 1):
+    for done, grade in enumerate(stronger if tried[0].miss > 0 else weaker, 1):
         progress(done / (done + 2))
-        if any(abs(off) <= _FAR or (off > 0) != too_easy for off, _ in tried):
+        if not _is_one_sided(tried):
             break
         try:
             tried += arena.trials(recruiter(grade))
         except Unmet:
             break
     progress(0.7)
-    finalists = [force for _, force in sorted(tried, key=lambda it: abs(it[0]))[:_FINALISTS]]
-    best = min(finalists, key=lambda force: abs(arena.miss(force, effort=3)))
+    best = min((trial.force for trial in _nearest(tried)), key=lambda force: abs(arena.miss(force, effort=4)))
     progress(0.9)
     # The fights that chose the force flatter it, so the rate that is reported comes from fresh ones.
-    fought = duel(best.assessed, best.party, best.builds, fights=arena.fights(best, 8), seed=order.seed)
+    fought = duel(best.assessed, best.party, best.builds, fights=arena.fights(best, 10), seed=order.seed)
     match = Match(
         order.against,
         strength,

@@ -1,5 +1,6 @@
 """Drawing NPCs in rounds: the rules judge a whole batch, and those they object to are drawn again."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -20,6 +21,7 @@ from macsys_xl.wording import listed, plain
 from macsys_xl.workbook.grid import BLANK, letters
 
 _ROUNDS = 30
+_HOPELESS = 12  # drafts of an archetype that the rules turn down, with nothing to learn from it and none accepted
 _FIRST_BATCH, _BATCH = 200, 2500  # an archetype that the rules never accept is found out on the small batch
 _NAMES, _DECK, _TRIAL, _FIRST_NPC = range(4)  # streams of chance
 
@@ -59,10 +61,10 @@ class Recruiter:
             )
             for at, menu in enumerate(islice(self._dealt(), count))
         ]
-        done = 0
+        done, accepted = 0, set[Menu]()
         while done < count:
             batch = npcs[done : done + (_BATCH if done else _FIRST_BATCH)]
-            _settle(batch, self._source.rules)
+            _settle(batch, self._source.rules, accepted)
             done += len(batch)
             if progress:
                 progress(done / count)
@@ -93,8 +95,11 @@ def _draw_character(npc: Npc, will: int | None) -> None:
     npc.character = draw_character(npc.menu, npc.chance, npc.shunned, npc.mecha.skills if npc.mecha else (), will)
 
 
-def _settle(npcs: list[Npc], rules: Rulebook) -> None:
+def _settle(npcs: list[Npc], rules: Rulebook, accepted: set[Menu]) -> None:
+    """Draw until the rules object to none. `accepted` gains the menus that are known to yield legal NPCs."""
+    in_vain: Counter[Menu] = Counter()
     for _ in range(_ROUNDS):
+        learnt = {npc: len(npc.shunned) + npc.ego_cut for npc in npcs}
         for npc in npcs:
             npc.character, npc.objection = None, ""
             npc.mecha = _draw_mecha(npc) if npc.menu.has_mecha else None
@@ -107,9 +112,14 @@ def _settle(npcs: list[Npc], rules: Rulebook) -> None:
                 npc.ego_cut += 1
                 npc.objection = _unmastered(npc.menu)
         _judge([npc for npc in npcs if npc.character], rules)
+        accepted.update(npc.menu for npc in npcs if not npc.objection)
         npcs = [npc for npc in npcs if npc.objection]
         if not npcs:
             return
+        for npc in npcs:
+            in_vain[npc.menu] += len(npc.shunned) + npc.ego_cut == learnt[npc]
+            if in_vain[npc.menu] >= _HOPELESS and npc.menu not in accepted:
+                raise Unmet(npc.objection)
     raise Unmet(npcs[0].objection)
 
 
@@ -166,7 +176,8 @@ def _object(npc: Npc, fault: Fault, owner: str, item: str) -> None:
     npc.shunned.update(holding.offer.thing for holding in named)
     place = named[0].pick.place if named else npc.menu.archetype.place("name")
     npc.objection = npc.objection or (
-        f"{place}: The rules object to {npc.menu.name} as {PICKS} describes it. Of one draft they say: {fault.message}"
+        f"{place}: The rules object to {npc.menu.name}, as in: {fault.message.partition('. ')[0]}. "
+        f"Change its rows on {PICKS}."
     )
 
 

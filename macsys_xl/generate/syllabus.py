@@ -27,15 +27,20 @@ class Syllabus:
     """Besides its picks, every NPC learns the skill of its mecha or suit, and those of its weapons."""
 
     def __init__(
-        self, archetype: Archetype, wishes: Sequence[tuple[Wish, Sequence[Option]]], prices: PriceList, growth: int
+        self,
+        archetype: Archetype,
+        wishes: Sequence[tuple[Wish, Sequence[Option]]],
+        prices: PriceList,
+        levels: tuple[int, int],
+        growth: int,
     ) -> None:
-        self._archetype, self._prices, self._growth = archetype, prices, growth
+        self._archetype, self._prices, self._levels, self._growth = archetype, prices, levels, growth
         subjects = [
             Subject(
                 wish.row.place("skill"),
                 options,
                 wish.row["min"] or 1,
-                wish.row["max"] or archetype["skill_max"],
+                wish.row["max"] or levels[1],
                 wish.row["weight"],
                 wish.row["required"],
             )
@@ -88,8 +93,7 @@ class Syllabus:
 
     def _core(self, skill: str, *, main: bool) -> Subject:
         archetype, weight = self._archetype, _MAIN_WEIGHT if main else _SIDEARM_WEIGHT
-        levels = archetype["skill_min"], archetype["skill_max"]
-        return Subject(archetype.place("skill_min"), [Option(skill, skill)], *levels, weight, required=True)
+        return Subject(archetype.place("skill_min"), [Option(skill, skill)], *self._levels, weight, required=True)
 
     def _terms(self, skill: str, lessons: Sequence[Lesson]) -> Terms:
         terms = self._prices.terms(skill, lessons)
