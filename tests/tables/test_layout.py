@@ -75,6 +75,13 @@ def test_a_second_sheet_of_a_kind_is_reported_and_an_unrelated_one_is_not():
     assert (priced["Ada"]["spent"], priced.warnings, priced.errors) == (28, ["near-miss Skills2!A1"], [])
 
 
+def test_spells_on_a_sheet_of_their_own_are_not_passed_over_in_silence():
+    skills, spells = (
+        [["Owner", column, "Level"], ["Ada", name, 12]] for column, name in (("Skill", "Knife"), ("Spell", "Fog"))
+    )
+    assert Priced(Characters=ADA, Skills=skills, Spells=spells).warnings == ["near-miss Spells!A1"]
+
+
 def test_a_workbook_with_no_sheet_of_ours_says_so(tmp_path, cli):
     ran = cli("check", write_book(tmp_path / "taxes.xlsx", Sheet1=ADA))
     assert ran.code == 2
