@@ -140,8 +140,8 @@ def _carried(weapons: pl.DataFrame, rules: Rulebook) -> Sequence[Row]:
 
 
 def _rating(gunner: Fighter, weapon: Weapon, target: Fighter, yards: int, weather: Field) -> Rating:
-    """Aimed or not, whichever does more. At close range any melee weapon reaches."""
-    best, settings = Rating(True), weather.settings
+    """Each figure aimed or not, whichever is better. At close range any melee weapon reaches."""
+    settings, damage, worth, turns = weather.settings, 0.0, 0.0, inf
     if weapon.melee and yards <= settings["Balance close range"]:
         yards = 1
     if yards > weapon.max_range:
@@ -152,14 +152,12 @@ def _rating(gunner: Fighter, weapon: Weapon, target: Fighter, yards: int, weathe
         volley = estimate(attack, target, weather)
         magazine = weapon.shots / attack.rounds if weapon.shots else inf
         pace = _volleys_a_turn(1 + aim, magazine, weapon.reloads, settings)
-        if volley.worth * pace > best.worth:
-            needed = 1 / volley.progress
-            reloads = max(ceil(needed / magazine) - 1, 0) if needed < inf else inf
-            turns = needed * (1 + aim) + reloads * settings["Reload turns"]
-            best = Rating(True, volley.damage * pace, volley.worth * pace, turns if reloads <= weapon.reloads else None)
-        if attack.skill >= settings["Automatic failure roll"] - 1 and attack.rounds == 1:
-            break  # a turn of aiming cannot double a sure shot
-    return best
+        damage, worth = max(damage, volley.damage * pace), max(worth, volley.worth * pace)
+        needed = 1 / volley.progress if volley.progress else inf
+        if needed < inf and needed <= magazine * (1 + weapon.reloads):
+            reloads = max(ceil(needed / magazine) - 1, 0)
+            turns = min(turns, needed * (1 + aim) + reloads * settings["Reload turns"])
+    return Rating(True, damage, worth, turns if turns < inf else None)
 
 
 def _volleys_a_turn(turns_each: int, magazine: float, reloads: int, settings: Settings) -> float:

@@ -83,14 +83,16 @@ def _volley_lines(volley: Record, target: Record) -> Iterator[str]:
     for lines, copies in Counter(tuple(_weapon_lines(attack)) for attack in volley["attacks"]).items():
         yield from (f"{copies} x " * (copies > 1) + lines[0], *lines[1:])
     yield f"  Hits     {volley['mean_hits']:.2f} on average; {percent(volley['any_hit'])} to land any"
-    later = f", then {volley['mean_burning']:,.1f} from burning" if volley["mean_burning"] else ""
-    yield f"  Damage   {volley['mean_damage']:,.1f} through armor on average{later}"
     hp, hard_death = target["hp"], target["hard_death"]
     results = {"out of the fight": volley["shutdown"]}
     if hard_death is not None:
         results = {"shutdown or worse": volley["shutdown"], "explosion": volley["explosion"]}
-    results |= {name.replace("_", " "): volley[name] for name in ("stunned", "weapon_lost") if volley[name]}
-    yield "  Result   " + ", ".join(f"{name} {percent(chance)}" for name, chance in results.items())
+    effects = {name.replace("_", " "): volley[name] for name in ("stunned", "weapon_lost") if volley[name]}
+    for label, chances in (("Result", results), ("Effects", effects)):
+        if chances:
+            yield f"  {label:<9}" + ", ".join(f"{name} {percent(chance)}" for name, chance in chances.items())
+    later = f", then {volley['mean_burning']:,.1f} from burning" if volley["mean_burning"] else ""
+    yield f"  Damage   {volley['mean_damage']:,.1f} through armor on average{later}"
     if volley["mean_damage"]:
         survived = [pair for pair in volley["damage"] if pair[0] < hp]
         tails = zip(reversed(survived), accumulate(chance for _, chance in reversed(survived)), strict=True)

@@ -75,6 +75,13 @@ def test_a_gm_may_bring_targets():
     assert (len(found["Gun"].ratings), found["Gun"].flags) == (4, ["hurts nothing"])
 
 
+def test_no_weapon_does_more_from_further_away(starter):
+    for it in starter.weapons:
+        for start in range(0, len(it.ratings), 4):
+            damage = [round(rating.damage, 6) for rating in it.ratings[start : start + 4]]
+            assert damage == sorted(damage, reverse=True)
+
+
 def test_no_starter_weapon_is_flagged(starter):
     assert not starter.unrated
     assert {it.weapon.name: it.flags for it in starter.weapons if it.flags} == {}

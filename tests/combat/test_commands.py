@@ -18,7 +18,7 @@ def test_a_bare_skill_follows_house_rules(cli, tmp_path):
 
 def test_the_histogram_of_an_attack_adds_up(cli, example):
     ran = cli("odds", example(), "Mule", "Longshot", "--weapon", "heavy autocannon", "--aim", 1)
-    bars = ran.out.split("Result")[1].split("\n\n")[0].splitlines()[1:]
+    bars = ran.out.split("Damage")[1].split("\n\n")[0].splitlines()[1:]
     assert sum(float(bar.split("%")[0].split()[-1].lstrip("<")) for bar in bars) == pytest.approx(100, abs=0.6)
 
 

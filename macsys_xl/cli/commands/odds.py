@@ -11,9 +11,9 @@ _FORMS = "Use `odds --skill N`, `odds BOOK ATTACKER TARGET` or `odds BOOK TEK --
 
 
 def command(
-    book: Annotated[Path | None, typer.Argument(metavar="[BOOK]", help="A workbook.")] = None,
-    attacker: Annotated[str | None, typer.Argument(metavar="[ATTACKER]", help="A mecha, its pilot or a mage.")] = None,
-    target: Annotated[str | None, typer.Argument(metavar="[TARGET]", help="Another.")] = None,
+    book: Annotated[Path | None, typer.Argument(metavar="BOOK", help="A workbook.")] = None,
+    attacker: Annotated[str | None, typer.Argument(metavar="ATTACKER", help="A mecha, its pilot or a mage.")] = None,
+    target: Annotated[str | None, typer.Argument(metavar="TARGET", help="Another.")] = None,
     skill: Annotated[
         int | None, typer.Option(min=-100, max=100, metavar="N", help="A bare roll at this skill.")
     ] = None,
