@@ -14,7 +14,7 @@ from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.conflicts import SHEET, Conflict, conflicts_sheet, not_carried, unsettled
 from macsys_xl.sharing.inputs import is_same_file
 from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
-from macsys_xl.sharing.outside import outside
+from macsys_xl.sharing.outside import outside, package_of
 from macsys_xl.sharing.sides import sides
 from macsys_xl.sharing.table import editions
 from macsys_xl.sharing.terminal import Line
@@ -95,9 +95,11 @@ def merge(
     """`out` may be OURS. Any other file is replaced only by `force`."""
     if not isinstance(ours.book, FileBook):
         raise MacsysError("OURS must be a workbook, since the result is made from it.")
+    for version in (base, ours, theirs):
+        if version.layouts and not package_of(version):
+            raise MacsysError(f"{version.book.label}: A merge cannot see this format's formulas. Save it as .xlsx.")
     book = file_of(ours)
     with about(book.label):
-        book.require_editable()
         merging = work_out(base, ours, theirs, imposed)
         after = edited(book, merging.plan, imposed)
     with about(out):

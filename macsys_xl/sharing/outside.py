@@ -40,7 +40,7 @@ def outside(found: Survey) -> Outside:
     own = [name for name in book.sheet_names if name not in tabs and not is_ours(book.corner(name))]
     regions = {Region(OWN_SHEET, grid.name): _own_cells(grid) for grid in book.grids(own)}
     regions |= {Region(STRAY, name): _numbered(_strays(layout)) for name, layout in found.layouts.items()}
-    if package := _package(found):
+    if package := package_of(found):
         with plain_failures():
             for name, part in package.worksheets().items():
                 regions[Region(COMMENT, name)] = _numbered(_comments(package, part))
@@ -75,7 +75,7 @@ def regions_named(regions: Iterable[Region]) -> list[str]:
     ]
 
 
-def _package(found: Survey) -> Package | None:
+def package_of(found: Survey) -> Package | None:
     try:
         return found.book.editable().package if isinstance(found.book, FileBook) else None
     except MacsysError:  # of an .xls or .ods file, only the cells can be seen

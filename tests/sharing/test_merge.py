@@ -263,8 +263,11 @@ def test_an_unreadable_input_writes_nothing(merge, tmp_path, out, side):
 def test_a_save_by_another_program_changes_nothing(merge, cli, example, tmp_path):
     base = example("campaign")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved", base]
-    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    for suffix in ("xlsx", "ods"):
+        command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", tmp_path / "saved", base]
+        subprocess.run(command, check=True, capture_output=True, timeout=120)
     saved = tmp_path / "saved" / base.name
     assert cli("diff", base, saved).out == "No differences in builds or rules.\n"
     assert values(merge(base, saved, base)) == []
+    assert cli("diff", base, saved.with_suffix(".ods")).code == 0
+    assert "Save it as .xlsx" in merge(base, saved.with_suffix(".ods"), base).err

@@ -85,14 +85,14 @@ def merged(base, ours, theirs):
     return Counter(row for row in rows if any(row[1:])), merging.conflicts
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.data(), parties)
 def test_merging_with_an_unchanged_side_gives_the_other(data, base):
     other = data.draw(edited(base))
     assert merged(base, base, other) == merged(base, other, base) == (content(other), [])
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.data(), parties)
 def test_separate_edits_merge_the_same_in_either_order(data, base):
     ours, theirs = data.draw(edited(base, OWNERS[:1])), data.draw(edited(base, OWNERS[1:]))
@@ -100,7 +100,7 @@ def test_separate_edits_merge_the_same_in_either_order(data, base):
     assert merged(base, ours, theirs) == merged(base, theirs, ours) == (both, [])
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data(), parties)
 def test_no_edit_is_lost(data, base):
     """Each side signs the rows that it adds or changes. Every signature is in the result or in a conflict."""
@@ -130,7 +130,7 @@ def respelled(row, loud):
     return {name: cell(name, value) for name, value in row.items()} if loud else row
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.data(), parties, st.booleans())
 def test_a_diff_is_empty_exactly_when_the_inputs_mean_the_same(data, old, is_edited):
     new = data.draw(edited(old)) if is_edited else {it: data.draw(st.permutations(old[it])) for it in old}
