@@ -115,17 +115,14 @@ def _uses(assessed: Assessment, home: str, old: str, new: str) -> Iterator[Use]:
     key: Callable[[str], str] = name_key if home in KINDS else item_key
     listed_whole = {} if home in KINDS else assessed.rules.spellings(home) or {}
 
-    def renamed(text: str, column: Column) -> str:
-        if column.type in ("items", "choices"):
-            parts = split_list(text)
-            return (
-                ", ".join(new if key(part) == key(old) else part for part in parts)
-                if key(old) in map(key, parts)
-                else text
-            )
+    def one_renamed(text: str) -> str:
         name, detail = split_detail(text)
         has_own_detail = detail and home not in KINDS and key(name) == key(old) and key(text) not in listed_whole
         return new if key(text) == key(old) else f"{new} ({detail})" if has_own_detail else text
+
+    def renamed(text: str, column: Column) -> str:
+        parts = split_list(text) if column.type in ("items", "choices") else [text]
+        return text if all(one_renamed(part) == part for part in parts) else ", ".join(map(one_renamed, parts))
 
     for layout, column, rows, role in _naming_cells(assessed.survey, home):
         number = layout.column_number(column.id)

@@ -42,3 +42,9 @@ def dice_text(dice: int | None, adds: int | None, times: int = 1) -> str | None:
 def printable(text: str) -> str:
     """A user's text with its control characters spelled out, so that it cannot steer a terminal."""
     return text if text.isprintable() else _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def bands_text(bands: Iterable[Iterable[float]]) -> str:
+    """Pairs of Power Level and range. They rise in equal steps, so the middle of a long list goes without saying."""
+    said = [f"PL {plain(level)}: {plain(reach)}" for level, reach in bands]
+    return ", ".join(said if len(said) <= 6 else [*said[:4], "…", said[-1]])

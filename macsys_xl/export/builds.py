@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from macsys_xl.assessment import Assessment
 from macsys_xl.combat.rolls import success_chance
 from macsys_xl.report.records import Record, numbered_records, subtitle
-from macsys_xl.wording import counted, plain, printable, signed
+from macsys_xl.wording import bands_text, counted, plain, printable, signed
 
 _OF_ANY_LINE = (
     "sheet retrofitted notes difficulty level roll relative qty effect damage divisor rof acc ss half_range "
@@ -201,12 +201,6 @@ def _arm(line: Line) -> None:
     if len(line.bands or ()) > 1:
         line.extended = f"extended {bands_text(line.bands)}"
     line.remarks = [remark for remark in remarks if remark]
-
-
-def bands_text(bands: list[list[Any]]) -> str:
-    """Extended ranges. They rise in equal steps, so the middle of a long list goes without saying."""
-    said = [f"PL {level}: {plain(reach)}" for level, reach in bands]
-    return ", ".join(said if len(said) <= 6 else [*said[:4], "…", said[-1]])
 
 
 def attack_text(line: Line, brief: bool = False) -> str:

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from macsys_xl.report.records import Record, subtitle
-from macsys_xl.wording import plain, printable, signed
+from macsys_xl.wording import bands_text, plain, printable, signed
 
 _STATUS_COLORS = {"legal": "green", "illegal": "red", "incomplete": "yellow", "error": "red", "warning": "yellow"}
 
@@ -53,7 +53,7 @@ def _line_notes(line: Record) -> Iterator[str]:
     if line.get("roll_reason"):
         yield line["roll_reason"]
     if line.get("bands"):
-        yield "Extended: " + ", ".join(f"PL {level} to {plain(reach)}" for level, reach in line["bands"])
+        yield "Extended: " + bands_text(line["bands"])
 
 
 def _ledger(build: Record) -> Table:

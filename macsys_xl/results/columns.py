@@ -6,7 +6,7 @@ import polars as pl
 
 from macsys_xl.findings import Fault
 from macsys_xl.ledger.model import Ledger
-from macsys_xl.wording import dice_text, plain
+from macsys_xl.wording import bands_text, dice_text
 
 col = pl.col
 PROBLEMS = "Problems"
@@ -27,10 +27,7 @@ def _damage(rows: pl.DataFrame, prefix: str = "") -> pl.Series:
 
 def _bands(rows: pl.DataFrame, ledger: Ledger) -> dict[str, pl.Series]:
     def spell(levels: list[int] | None, ranges: list[float] | None) -> str | None:
-        if not levels or not ranges:
-            return None
-        bands = [f"PL {level}: {plain(reach)}" for level, reach in zip(levels, ranges, strict=True)]
-        return ", ".join(bands if len(bands) <= 6 else [*bands[:4], "…", bands[-1]])
+        return bands_text(zip(levels, ranges, strict=True)) if levels and ranges else None
 
     on = ledger.rules.settings["Extended range"]
     return {"Extended Range": _spelled(rows, spell, "band_levels", "band_ranges")} if on else {}

@@ -43,6 +43,9 @@ def test_a_detail_is_kept(example, cli):
     path = example()
     cli("rename", path, "Sense of Duty", "Loyalty")
     assert "Loyalty (Cadets)" in [row["Trait"] for row in sheet_rows(path, "Traits")]
+    cli("rename", path, "Survival", "Bushcraft")
+    picks = str(sheet_rows(path, "Archetype Picks"))
+    assert ("Bushcraft (Desert)" in picks, "Survival" in picks) == (True, False)
 
 
 def test_a_slip_can_be_renamed_to_the_name_that_was_meant(example, cli):
