@@ -81,6 +81,3 @@ def _reported(reports: list[Report], path: PathLike | None) -> list[Report]:
         except MacsysError as error:
             return [*reports, Report(Path(path), error=str(error))]
     return reports
-
-
-_targets = output_paths

@@ -9,10 +9,10 @@ from macsys_xl.results.placement import our_sheet
 from macsys_xl.results.summaries import listing
 from macsys_xl.sharing.outside import COMMENT, OWN_SHEET, STRAY, Outside, Region, Thing, gained
 from macsys_xl.tables.cells import shown
+from macsys_xl.tables.survey import CONFLICTS
 from macsys_xl.workbook.grid import Book
 from macsys_xl.workbook.plan import SheetEdit
 
-SHEET = "Conflicts"
 ABSENT, REMOVED = "(not there)", "(removed)"
 _HEADERS = ("Where", "What", "Base", "Ours", "Theirs", "Message")
 _NOTES = (
@@ -42,7 +42,7 @@ class Conflict(NamedTuple):
 
 def unsettled(book: Book) -> list[tuple[str, ...]]:
     """The rows that an earlier merge left on the sheet."""
-    name = our_sheet(book, SHEET)
+    name = our_sheet(book, CONFLICTS)
     if name not in book.sheet_names:
         return []
     [grid] = book.grids([name])
@@ -52,7 +52,7 @@ def unsettled(book: Book) -> list[tuple[str, ...]]:
 
 def conflicts_sheet(book: Book, rows: Sequence[tuple[str, ...]]) -> SheetEdit:
     table = pl.DataFrame(rows, schema=dict.fromkeys(_HEADERS, pl.String), orient="row")
-    return listing(our_sheet(book, SHEET), SHEET, _NOTES, table)
+    return listing(our_sheet(book, CONFLICTS), CONFLICTS, _NOTES, table)
 
 
 def not_carried(base: Outside, ours: Outside, theirs: Outside) -> Iterator[Conflict]:

@@ -11,7 +11,7 @@ from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import about, file_of
 from macsys_xl.report.outcome import Report
-from macsys_xl.sharing.conflicts import SHEET, Conflict, conflicts_sheet, not_carried, unsettled
+from macsys_xl.sharing.conflicts import Conflict, conflicts_sheet, not_carried, unsettled
 from macsys_xl.sharing.inputs import is_same_file
 from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
 from macsys_xl.sharing.outside import outside, package_of
@@ -19,7 +19,7 @@ from macsys_xl.sharing.sides import sides
 from macsys_xl.sharing.table import editions
 from macsys_xl.sharing.terminal import Line
 from macsys_xl.sharing.three_way import ThreeWay
-from macsys_xl.tables.survey import Survey
+from macsys_xl.tables.survey import CONFLICTS, Survey
 from macsys_xl.wording import counted
 from macsys_xl.workbook.plan import Plan
 from macsys_xl.workbook.read import FileBook
@@ -65,10 +65,12 @@ class Merged:
         yield from (Line(note, color="yellow") for note in notes)
         yield from casualty_lines(self.illegal)
         if earlier:
-            yield Line(f"The sheet {SHEET} still lists {counted(earlier, 'earlier conflict')}.", color="yellow")
+            yield Line(f"The sheet {CONFLICTS} still lists {counted(earlier, 'earlier conflict')}.", color="yellow")
         yield Line(self.report.rules or "")
         yield Line(f"{self.report.path}: {self.report.tally}.")
-        verdict = f"{counted(len(conflicts), 'conflict')}, listed on the sheet {SHEET}" if conflicts else "no conflicts"
+        verdict = (
+            f"{counted(len(conflicts), 'conflict')}, listed on the sheet {CONFLICTS}" if conflicts else "no conflicts"
+        )
         yield Line(f"Took changes to {counted(taken, 'row')} from THEIRS; {verdict}.", bold=True)
 
 

@@ -1,5 +1,6 @@
 """Every table of ours in a workbook."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from macsys_xl.errors import MacsysError
@@ -9,11 +10,12 @@ from macsys_xl.tables.layout import Layout, find_layout
 from macsys_xl.tables.numbers import Unreadable, read_number
 from macsys_xl.tables.schema import Sheet
 from macsys_xl.tables.spelling import item_key
-from macsys_xl.wording import listed, plain
-from macsys_xl.workbook.grid import Book
+from macsys_xl.wording import counted, listed, plain
+from macsys_xl.workbook.grid import BLANK, Book, a1
 
 FORMAT_VERSION = 1
 VERSION_SETTING = "Format version"
+CONFLICTS = "Conflicts"  # the sheet on which a merge lists what it could not settle
 
 
 class OurReport(MacsysError):
@@ -64,7 +66,16 @@ def survey(book: Book, *, may_be_bare: bool = False) -> Survey:
             "Name a sheet Characters, Mecha or Weapons, or start from `macsys-xl new`."
         )
     _refuse_newer(found.layouts.get("Settings"))
+    found.findings += _unsettled_conflicts(book)
     return found
+
+
+def _unsettled_conflicts(book: Book) -> Iterator[Finding]:
+    for grid in book.grids(name for name in book.sheet_names if name.startswith(CONFLICTS)):
+        places = [row for row in grid.row_numbers if grid.cell(row, 2) != BLANK][1:]  # below the header
+        if is_ours(grid.cell(1, 1)) and places:
+            message = f"A merge left {counted(len(places), 'conflict')} here. Settle each, then delete its row."
+            yield Finding("warning", "merge-conflict", grid.name, a1(places[0], 1), places[0], message)
 
 
 def _refuse_newer(settings: Layout | None) -> None:

@@ -51,7 +51,7 @@ def test_two_edits_of_one_cell_are_listed_until_someone_settles_them(merge, cli,
     assert "Conflict at Loadout!C2, Wren: Standard Armor, Qty" in ran.out
     assert "  base:   20\n  ours:   22\n  theirs: 30\n" in ran.out
     assert column(out, "Loadout", "Qty")[0] == 22
-    cli("compute", out)
+    assert "Conflicts!A5: A merge left 1 conflict here" in cli("compute", out).out
     first = out.rename(tmp_path / "first.xlsx")
     again = merge(first, [put("Mecha", 0, SPD=12), put("Loadout", 0, Qty=21)])
     assert again.json["earlier_conflicts"] == 1
