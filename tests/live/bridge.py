@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import traceback
+from functools import cache
 from pathlib import Path
 
 import uno
@@ -21,7 +22,8 @@ from com.sun.star.table import BorderLine, CellAddress, TableSortField
 
 ENGLISH = Locale("en", "US", "")
 ERRORS = {"#NULL!": 2000, "#DIV/0!": 2007, "#REF!": 2023, "#NAME?": 2029, "#NUM!": 2036, "#N/A": 2042}
-DATE_OR_TIME, LOGICAL = 6, 1024
+DATE_OR_TIME, IN_ERROR = 2, 4
+LOGICAL = {"TRUE": True, "=TRUE()": True, "FALSE": False, "=FALSE()": False}
 TOKEN = re.compile(r""""(?:[^"]|"")*"|\$?('(?:[^']|'')+'|[^\W\d]\w*)([!.])(?=\$?[A-Z]+[$\d:])|[,;]""")
 documents = {}
 
@@ -34,6 +36,11 @@ def respelled(formula, comma, dollar, mark):
 
 
 def to_office(formula):
+    formula = (
+        re.sub(r'("[^"]*")|\b(TRUE|FALSE)\b(?!\()', lambda it: it[1] or it[2] + "()", formula)
+        if formula[:1] == "="
+        else formula
+    )
     return respelled(formula, ";", "$", ".")
 
 
@@ -52,12 +59,13 @@ def area(address):
 class Document:
     def __init__(self, path):
         url = Path(path).resolve().as_uri()
-        self.doc = desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True))
+        self.doc = desktop.loadComponentFromURL(url, "_blank", 0, ())
         self.sheets, self.view, self.formats = self.doc.Sheets, self.doc.CurrentController, self.doc.NumberFormats
-        self.kinds, self.rules = {}, {}
+        self.rules, self.merged, self.deleted = {}, {}, set()
+        self.sheet = cache(self.sheets.getByName)
 
     def cells(self, sheet, top, left, bottom, right):
-        return self.sheets.getByName(sheet).getCellRangeByPosition(left - 1, top - 1, right - 1, bottom - 1)
+        return self.sheet(sheet).getCellRangeByPosition(left - 1, top - 1, right - 1, bottom - 1)
 
     def close(self):
         self.doc.close(True)
@@ -79,19 +87,25 @@ class Document:
         self.sheets.insertNewByName(name, index)
         self.active(name)
 
+    def remove(self, name):
+        self.sheets.removeByName(name)
+        self.sheet.cache_clear()
+        self.merged.clear()
+        self.rules = {at: rules for at, rules in self.rules.items() if at[0] != name}
+
     def active(self, sheet=None):
         if sheet:
-            self.view.setActiveSheet(self.sheets.getByName(sheet))
+            self.view.setActiveSheet(self.sheet(sheet))
         return self.view.ActiveSheet.Name
 
     def freeze(self, rows, columns):
         self.view.freezeAtPosition(columns, rows)
 
     def protected(self, sheet):
-        return self.sheets.getByName(sheet).isProtected()
+        return self.sheet(sheet).isProtected()
 
     def used(self, sheet):
-        cursor = self.sheets.getByName(sheet).createCursor()
+        cursor = self.sheet(sheet).createCursor()
         cursor.gotoStartOfUsedArea(False)
         cursor.gotoEndOfUsedArea(True)
         return area(cursor.RangeAddress)
@@ -107,15 +121,15 @@ class Document:
         self.databases(sheet)[index].setDataArea(self.cells(sheet, *at).RangeAddress)
 
     def filter(self, sheet, *at):
-        ranges, index = self.doc.UnnamedDatabaseRanges, self.names().index(sheet)
+        ranges, index = self.doc.getPropertyValue("UnnamedDatabaseRanges"), self.names().index(sheet)
         ranges.setByTable(self.cells(sheet, *at).RangeAddress)
-        ranges.getByTable(index).AutoFilter = True
+        ranges.getByTable(index).setPropertyValue("AutoFilter", True)
 
     def attribute(self, at, part, name, *value):
         """Read or set a property of a sheet or a range, or of its `Rows` or `Columns`."""
-        owner = self.cells(*at) if at[1:] else self.sheets.getByName(at[0])
+        owner = self.cells(*at) if at[1:] else self.sheet(at[0])
         owner = getattr(owner, part) if part else owner
-        return setattr(owner, name, value[0]) if value else getattr(owner, name)
+        return owner.setPropertyValue(name, value[0]) if value else owner.getPropertyValue(name)
 
     def number_format(self, at, code):
         key = self.formats.queryKey(code, ENGLISH, True)
@@ -125,25 +139,25 @@ class Document:
         self.cells(*at).BottomBorder = BorderLine(Color=color, OuterLineWidth=26)
 
     def values(self, *at):
+        """LibreOffice has only numbers and text, so truth values, dates and errors are told from other signs."""
         cells = self.cells(*at)
-        rows = [[None if value == "" else value for value in row] for row in cells.getDataArray()]
-        for address in cells.queryFormulaCells(4).RangeAddresses:
-            for row, column in self.inside(address, at):
-                rows[row][column] = -2146828288 + ERRORS.get(cells.getCellByPosition(column, row).String, 2015)
-        formats = cells.getUniqueCellFormatRanges()
-        for alike in map(formats.getByIndex, range(formats.Count)):
-            if (key := alike.NumberFormat) not in self.kinds:
-                self.kinds[key] = self.formats.getByKey(key).Type
-            for address in alike.RangeAddresses if self.kinds[key] & (DATE_OR_TIME | LOGICAL) else ():
-                for row, column in self.inside(address, at):
-                    if isinstance(value := rows[row][column], float):
-                        rows[row][column] = bool(value) if self.kinds[key] & LOGICAL else {"days": value}
+        rows = [
+            [
+                None if value == "" else value if isinstance(value, str) else LOGICAL.get(typed, value)
+                for value, typed in zip(*both, strict=True)
+            ]
+            for both in zip(cells.getDataArray(), cells.getFormulaArray(), strict=True)
+        ]
+        for row, column in self.inside(cells.queryFormulaCells(IN_ERROR), at):
+            rows[row][column] = -2146828288 + ERRORS.get(cells.getCellByPosition(column, row).getString(), 2015)
+        for row, column in self.inside(cells.queryContentCells(DATE_OR_TIME), at):
+            rows[row][column] = {"days": rows[row][column]}
         return rows
 
     @staticmethod
-    def inside(address, at):
-        top, left, bottom, right = area(address)
-        return [(r - at[1], c - at[2]) for r in range(top, bottom + 1) for c in range(left, right + 1)]
+    def inside(found, at):
+        for top, left, bottom, right in map(area, found.getRangeAddresses()):
+            yield from ((r - at[1], c - at[2]) for r in range(top, bottom + 1) for c in range(left, right + 1))
 
     def formulas(self, *at):
         return [list(map(to_excel, row)) for row in self.cells(*at).getFormulaArray()]
@@ -161,14 +175,17 @@ class Document:
         self.cells(*at).merge(on)
 
     def merge_area(self, *at):
-        cursor = self.sheets.getByName(at[0]).createCursorByRange(self.cells(*at))
+        cursor = self.sheet(at[0]).createCursorByRange(self.cells(*at))
         cursor.collapseToMergedArea()
         return area(cursor.RangeAddress)
 
-    def has_merges(self, *at):
-        formats = self.cells(*at).getUniqueCellFormatRanges()
-        alike = map(formats.getByIndex, range(formats.Count))
-        return self.merge_area(*at) != list(at[1:]) or any(it.getByIndex(0).getIsMerged() for it in alike)
+    def has_merges(self, sheet, top, left, bottom, right):
+        if sheet not in self.merged:
+            formats = self.sheet(sheet).getUniqueCellFormatRanges().createEnumeration()
+            firsts = [alike for alike in formats if alike.getByIndex(0).getIsMerged()]
+            cells = [at for alike in firsts for at in self.inside(alike, [sheet, 0, 0])]
+            self.merged[sheet] = [self.merge_area(sheet, *at, *at) for at in cells]
+        return any(t <= bottom and top <= b and a <= right and left <= z for t, a, b, z in self.merged[sheet])
 
     def sort(self, at, keys, ascending, has_headers):
         fields = tuple(TableSortField(Field=key - 1, IsAscending=up) for key, up in zip(keys, ascending, strict=True))
@@ -177,12 +194,12 @@ class Document:
 
     def copy(self, at, to):
         corner = self.cells(*to).getCellByPosition(0, 0).CellAddress
-        self.sheets.getByName(at[0]).copyRange(corner, self.cells(*at).RangeAddress)
+        self.sheet(at[0]).copyRange(corner, self.cells(*at).RangeAddress)
 
     def shift(self, at, inserting, way):
         method, kind = ("insertCells", "Insert") if inserting else ("removeRange", "Delete")
         mode = uno.Enum(f"com.sun.star.sheet.Cell{kind}Mode", way)
-        getattr(self.sheets.getByName(at[0]), method)(self.cells(*at).RangeAddress, mode)
+        getattr(self.sheet(at[0]), method)(self.cells(*at).RangeAddress, mode)
 
     def dropdown(self, at, source):
         cells = self.cells(*at)
@@ -195,9 +212,9 @@ class Document:
         """The areas and the formula of each conditional format, with a key to delete it by."""
         return [
             [[area(it) for it in group.Range.RangeAddresses], to_excel("=" + entry.Formula1), [group.ID, index]]
-            for group in self.sheets.getByName(sheet).ConditionalFormats.getConditionalFormats()
+            for group in self.sheet(sheet).ConditionalFormats.getConditionalFormats()
             for index, entry in enumerate(map(group.getByIndex, range(group.Count)))
-            if entry.getType() == 0
+            if entry.getType() == 0 and (sheet, group.ID, index) not in self.deleted
         ]
 
     def add_condition(self, at, formula, look):
@@ -215,11 +232,13 @@ class Document:
         cells.ConditionalFormat = entries
 
     def delete_condition(self, sheet, key, index):
-        formats = self.sheets.getByName(sheet).ConditionalFormats
+        """LibreOffice cannot drop one rule of an area's list, so the list goes when the last has been deleted."""
+        formats = self.sheet(sheet).ConditionalFormats
         group = next(it for it in formats.getConditionalFormats() if key == it.ID)
-        if group.Count > 1:
-            group.removeByIndex(index)
-        else:
+        self.deleted.add((sheet, key, index))
+        if (whole := {(sheet, key, number) for number in range(group.Count)}) <= self.deleted:
+            self.deleted -= whole
+            self.rules.pop((sheet, *area(group.Range.RangeAddresses[0])), None)
             formats.removeByID(key)
 
 
@@ -247,6 +266,8 @@ def serve():
                 documents[path], answer = Document(path), {"value": None}
             else:
                 answer = {"value": getattr(documents[path], method)(*arguments)}
+                if method in ("merge", "copy", "shift", "clear"):
+                    documents[path].merged.clear()
         except Exception:
             answer = {"error": traceback.format_exc()}
         print(json.dumps(answer), flush=True)

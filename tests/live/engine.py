@@ -31,6 +31,11 @@ def colour(value):
     return red << 16 | green << 8 | blue
 
 
+class Listed(list):
+    def __call__(self, index):
+        return self[index - 1]
+
+
 class Engine:
     name, type = "libreoffice", "desktop"
 
@@ -122,6 +127,9 @@ class Book(base_classes.Book):
             self.app.books.remove(self)
             self.ask("close")
 
+    def activate(self):
+        self.app.books.sort(key=lambda book: book is self)
+
     def save(self, path=None, password=None):
         self.ask("save", path or self.fullname)
 
@@ -161,9 +169,6 @@ class SheetApi:
     def __init__(self, sheet):
         self.sheet, self.PageSetup = sheet, SimpleNamespace()
 
-    def Activate(self):
-        self.sheet.activate()
-
     def Evaluate(self, formula):
         return self.sheet.ask("count", *self.sheet.range(formula.removeprefix("COUNTA(")[:-1]).at)
 
@@ -190,6 +195,12 @@ class Sheet(base_classes.Sheet):
     def activate(self):
         self.ask("active", self.name)
 
+    def delete(self):
+        self.ask("remove", self.name)
+
+    def clear_formats(self):
+        self.ask("clear", self.cells.at, FORMATS)
+
     @property
     def tables(self):
         def table(index, area, totals):
@@ -198,7 +209,7 @@ class Sheet(base_classes.Sheet):
 
             return SimpleNamespace(range=Range(self, *area), show_totals=totals, resize=resize)
 
-        return [table(index, *found) for index, found in enumerate(self.ask("tables", self.name))]
+        return Listed(table(index, *found) for index, found in enumerate(self.ask("tables", self.name)))
 
 
 class Font:
@@ -213,7 +224,7 @@ class Font:
         self.ask, self.at = cells.ask, cells.at
 
 
-class Conditions(list):
+class Conditions(Listed):
     def __init__(self, cells):
         def rule(formula, key):
             return SimpleNamespace(formula=formula, delete=lambda: cells.ask("delete_condition", cells.at[0], *key))
@@ -221,9 +232,6 @@ class Conditions(list):
         self.cells = cells
         found = cells.ask("conditions", cells.at[0])
         self += [rule(*rest) for areas, *rest in found if any(overlap(Area(*it), cells.area) for it in areas)]
-
-    def __call__(self, index):
-        return self[index - 1]
 
     def add_custom(self, spec):
         look = {"CharWeight": 150} if spec.get("font_bold") else {}
@@ -278,7 +286,7 @@ class Range(base_classes.Range):
         rows = rows if isinstance(rows, list) else [[rows] * self.shape[1]] * self.shape[0]
         self.ask("type", self.at, [[f"={it}()" if isinstance(it, bool) else str(it) for it in row] for row in rows])
 
-    formula = property(lambda self: self._shaped(self.ask("formulas", *self.at)), raw_value.fset)
+    FormulaLocal = formula = property(lambda self: self._shaped(self.ask("formulas", *self.at)), raw_value.fset)
 
     @property
     def borders(self):
@@ -296,9 +304,6 @@ class Range(base_classes.Range):
 
     def clear_contents(self):
         self.ask("clear", self.at, CONTENTS)
-
-    def clear(self):
-        self.ask("clear", self.at, CONTENTS | FORMATS)
 
     def merge(self, across):
         self.ask("merge", self.at, True)

@@ -1,0 +1,118 @@
+"""Computing a workbook that is open in Excel: once, or whenever it changes."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from macsys_xl.assessment import assess
+from macsys_xl.batch import load_rules, report_of
+from macsys_xl.errors import MacsysError
+from macsys_xl.live import finding
+from macsys_xl.live.saves import stamp
+from macsys_xl.report.outcome import Report
+from macsys_xl.results.plan import results_plan
+from macsys_xl.tables.survey import survey
+from macsys_xl.workbook.live.book import LiveBook
+from macsys_xl.workbook.live.editor import Overtaken, apply
+from macsys_xl.workbook.live.failures import PAUSE, Busy, Refused, patiently, plain_failures
+
+_ATTEMPTS = 3
+_LONGEST_STATUS = 250  # Excel refuses a longer status bar
+_SWEEP_EVERY = 2.0  # seconds between looks at every sheet, for changes that were not typed on the active one
+_IDLE = 8  # and a rest is at least this many times as long as the look before it, so that Excel stays nimble
+
+
+class Refresher:
+    """Keeps one `xlwings.Book` computed. Saving is left to the user."""
+
+    def __init__(self, book: Any, rules: Path | None = None) -> None:
+        self.book, self.rules = book, rules
+        with plain_failures():
+            self.name: str = book.name
+            self._app = book.app  # a closed workbook cannot be asked for it
+        self._read: LiveBook | None = None
+        self._rule_sheets: set[str] = set()
+        self._pause, self._next_sweep = PAUSE, 0.0
+        self._load_rules()
+
+    def _load_rules(self) -> None:
+        before = self.rules and stamp(self.rules)
+        self._imposed, self._of_rules = load_rules(self.rules)
+        self._rules_stamp = before
+
+    def refresh(self) -> list[Report]:
+        """The workbook's report, then that of the `--rules` workbook if it has mistakes."""
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(Overtaken):
+                return self._attempt()
+        return self._attempt()
+
+    def _attempt(self, read: LiveBook | None = None) -> list[Report]:
+        if self.rules and stamp(self.rules) != self._rules_stamp:
+            self._load_rules()
+        with plain_failures():
+            self._read = read or LiveBook(self.book)
+            self.name = self._read.label
+            [assessed] = assess([survey(self._read)], self._imposed)
+            self._rule_sheets = {it.grid.name for it in assessed.survey.layouts.values() if it.sheet.kind == "rules"}
+            apply(self._read, results_plan(assessed))
+        report = report_of(Path(self.name), assessed)
+        self.announce(f"{report.tally}." + " See the Problems sheet." * bool(report.findings))
+        return [report, self._of_rules] if self._of_rules else [report]
+
+    def announce(self, text: str | None) -> None:
+        """Put a line in Excel's status bar, or give the bar back."""
+        with suppress(Refused):
+            line = f"macsys-xl: {text}"[:_LONGEST_STATUS] if text else False
+            patiently(setattr, self._app, "status_bar", line)
+
+    def _if_due(self) -> LiveBook | None:
+        """The workbook, if it needs computing. Writing would cancel a copy that is not yet pasted, so that waits."""
+        with plain_failures():
+            if self._app.cut_copy_mode:
+                return None
+            if self._read is None or (self.rules and stamp(self.rules) != self._rules_stamp):
+                return LiveBook(self.book)
+            if (start := time.monotonic()) >= self._next_sweep:
+                changed, end = self._read.if_changed(), time.monotonic()
+                self._next_sweep = end + max(_SWEEP_EVERY, (end - start) * _IDLE)
+                return changed
+            active = self.book.sheets.active.name
+            edited = self._read.has_changed(active)
+            self._pause = max(PAUSE, (time.monotonic() - start) * _IDLE)
+            return self._read.if_changed(self._rule_sheets - {active}) if edited else None
+
+    def _is_open(self) -> bool:
+        try:
+            with plain_failures():
+                return any(book.name == self.name for book in finding.open_books())
+        except Busy:
+            return True
+        except Refused:
+            return False
+
+    def follow(self, rest: Callable[[float], None] = time.sleep) -> Iterator[list[Report]]:
+        """The reports, at once and whenever they change, until the workbook is closed."""
+        told = None
+        while True:
+            reports = None
+            try:
+                reports = self._attempt(due) if (due := self._if_due()) else None
+            except (Busy, Overtaken):
+                self._read = None
+            except MacsysError as error:
+                if not self._is_open():
+                    return
+                self.announce(str(error))
+                self._read = None  # the cause may go away without any cell changing, as when a sheet is unprotected
+                reports = [Report(Path(self.name), error=str(error))]
+            if reports and (news := list(map(_gist, reports))) != told:
+                told = news
+                yield reports
+            rest(_SWEEP_EVERY if reports and reports[0].error else self._pause)
+
+
+def _gist(report: Report) -> object:
+    return report.as_json(), None if report.builds is None else report.builds.select("name", "spent", "left").rows()

@@ -1,0 +1,1 @@
+"""Reading and editing a workbook that is open in Excel, through xlwings."""

@@ -1,0 +1,82 @@
+"""The few things that xlwings leaves to Excel's own interfaces: COM on Windows, AppleScript on macOS."""
+
+import atexit
+import sys
+from functools import reduce
+from importlib import import_module
+from typing import Any
+
+from macsys_xl.workbook.grid import Address, Area
+
+ON_MAC = sys.platform == "darwin"
+PROPERTIES = {
+    "underline": ("Font.Underline", "font_object.underline"),
+    "strike": ("Font.Strikethrough", "font_object.strikethrough"),
+    "shrink": ("ShrinkToFit", "shrink_to_fit"),
+    "local formula": ("FormulaLocal", "formula_local"),
+    "shown": ("Text", "string_value"),
+    "protected": ("ProtectContents", "protect_contents"),
+    "filtered": ("AutoFilterMode", "autofilter_mode"),
+    "orientation": ("PageSetup.Orientation", "page_setup_object.page_orientation"),
+    "zoom": ("PageSetup.Zoom", "page_setup_object.zoom"),
+    "pages wide": ("PageSetup.FitToPagesWide", "page_setup_object.fit_to_pages_wide"),
+    "pages tall": ("PageSetup.FitToPagesTall", "page_setup_object.fit_to_pages_tall"),
+    "frozen": ("ActiveWindow.FreezePanes", "active_window.freeze_panes"),
+    "top row": ("ActiveWindow.ScrollRow", "active_window.scroll_row"),
+    "split row": ("ActiveWindow.SplitRow", "active_window.split_row"),
+    "split column": ("ActiveWindow.SplitColumn", "active_window.split_column"),
+}
+CONSTANTS = {"underline_style_single": 2, "portrait": 1, "landscape": 2}  # AppleScript's names, and COM's numbers
+
+
+def get(owner: Any, name: str) -> Any:
+    found = reduce(getattr, PROPERTIES[name][ON_MAC].split("."), owner.api)
+    return found.get() if ON_MAC else found
+
+
+def put(owner: Any, name: str, value: object) -> None:
+    *path, last = PROPERTIES[name][ON_MAC].split(".")
+    holder = reduce(getattr, path, owner.api)
+    if ON_MAC:
+        getattr(holder, last).set(value)
+    else:
+        setattr(holder, last, value)
+
+
+def constant(name: str) -> object:
+    return getattr(import_module("appscript").k, name) if ON_MAC else CONSTANTS[name]
+
+
+def count_filled(sheet: Any, area: Area) -> int:
+    if ON_MAC:
+        address = sheet.range(str(area)).get_address(external=True)
+        return int(sheet.book.app.api.evaluate(name=f"COUNTA({address})"))
+    return int(sheet.api.Evaluate(f"COUNTA({area})"))
+
+
+def add_filter(cells: Any) -> None:
+    if ON_MAC:
+        cells.api.autofilter_range(field=1)
+    else:
+        cells.api.AutoFilter(1)
+
+
+def activate(sheet: Any) -> None:
+    """Bring a sheet to the front of Excel. xlwings' own `activate` would also rearrange the desktop's windows."""
+    sheet.book.impl.activate()
+    sheet.impl.activate()
+
+
+def freeze(sheet: Any, first_to_scroll: Address) -> None:
+    """Leaves the sheet active."""
+    activate(sheet)
+    row, column = first_to_scroll
+    steps = [("frozen", False), ("top row", 1), ("split row", row - 1), ("split column", column - 1), ("frozen", True)]
+    for name, value in steps:
+        put(sheet.book.app, name, value)
+
+
+def keep_status_bar() -> None:
+    """On macOS, xlwings has Excel empty its status bar when Python ends."""
+    if ON_MAC:
+        atexit.unregister(import_module("xlwings._xlmac").cleanup)
