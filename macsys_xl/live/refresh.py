@@ -21,7 +21,7 @@ from macsys_xl.workbook.live.failures import PAUSE, Busy, Refused, patiently, pl
 _ATTEMPTS = 3
 _LONGEST_STATUS = 250  # Excel refuses a longer status bar
 _SWEEP_EVERY = 2.0  # seconds between looks at every sheet, for changes that were not typed on the active one
-_IDLE = 8  # and a rest is at least this many times as long as the look before it, so that Excel stays nimble
+_IDLE = 8  # and a rest is this many times as long as the look before it, so that Excel stays nimble
 
 
 class Refresher:
@@ -76,12 +76,12 @@ class Refresher:
             if self._read is None or (self.rules and stamp(self.rules) != self._rules_stamp):
                 return LiveBook(self.book)
             if (start := time.monotonic()) >= self._next_sweep:
-                changed, end = self._read.if_changed(), time.monotonic()
-                self._next_sweep = end + max(_SWEEP_EVERY, (end - start) * _IDLE)
+                changed = self._read.if_changed()
+                self._next_sweep = time.monotonic() + _rest_after(start, _SWEEP_EVERY)
                 return changed
             active = self.book.sheets.active.name
             edited = self._read.has_changed(active)
-            self._pause = max(PAUSE, (time.monotonic() - start) * _IDLE)
+            self._pause = _rest_after(start, PAUSE)
             return self._read.if_changed(self._rule_sheets - {active}) if edited else None
 
     def _is_open(self) -> bool:
@@ -112,6 +112,11 @@ class Refresher:
                 told = news
                 yield reports
             rest(_SWEEP_EVERY if reports and reports[0].error else self._pause)
+
+
+def _rest_after(start: float, least: float) -> float:
+    """It has a limit, since on Windows a look lasts as long as the user goes on editing a cell."""
+    return min(max(least, (time.monotonic() - start) * _IDLE), least * _IDLE)
 
 
 def _gist(report: Report) -> object:

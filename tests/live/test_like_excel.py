@@ -18,7 +18,7 @@ from office import opened
 from xlwings import mac_dict
 
 from macsys_xl.errors import MacsysError
-from macsys_xl.live import finding
+from macsys_xl.live import finding, refresh
 from macsys_xl.live.refresh import Refresher
 from macsys_xl.workbook.grid import Area, ErrorValue
 from macsys_xl.workbook.live import failures, looks, native
@@ -159,6 +159,10 @@ def test_following_waits_for_a_busy_excel_and_for_a_paste(libreoffice, monkeypat
         assert [next(updates)[0].tally.errors for _ in range(2)] == [0, 1]
         assert (seen, refusals, sheet["D1"].value) == (["» OUT OF DATE"], [], "» Up to date")
         assert (libreoffice.screen_updating, libreoffice.calculation) == (True, "automatic")
+
+
+def test_a_long_wait_for_an_edited_cell_does_not_put_following_to_sleep():
+    assert refresh._rest_after(refresh.time.monotonic() - 600, 0.2) < 2
 
 
 @pytest.mark.parametrize(

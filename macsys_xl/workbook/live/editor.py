@@ -41,25 +41,24 @@ def apply(book: LiveBook, plan: Plan) -> bool:
                 raise MacsysError(f"The sheet {name} is protected. Choose Review, Unprotect Sheet, and try again.")
         if due:
             with _undisturbed(book.book, leaves_sheet=bool(new) or any(it.is_out_of_shape for it in old)):
-                _add_sheets(sheets, new)
+                _add_sheets(book, new)
                 for difference in old:
-                    if not difference.edit.wipe and book.has_changed(difference.grid.name):
-                        raise Overtaken(difference.grid.name)
-                    _edit_sheet(sheets[difference.grid.name], difference, is_new=False)
+                    _edit_sheet(book, difference)
     return bool(due)
 
 
-def _add_sheets(sheets: Any, new: Sequence[Difference]) -> None:
+def _add_sheets(book: LiveBook, new: Sequence[Difference]) -> None:
     """All or none, since one left empty would pass for a user's.
 
     They come before any formula names one, or Excel would ask for a file of that name.
     """
+    sheets = book.book.sheets
     with ExitStack() as undo:
         for difference in new:
             sheets.add(difference.edit.name, after=sheets[-1])
             undo.callback(patiently, lambda name: sheets[name].delete(), difference.edit.name)
         for difference in new:
-            _edit_sheet(sheets[difference.edit.name], difference, is_new=True)
+            _edit_sheet(book, difference)
         undo.pop_all()
 
 
@@ -90,19 +89,29 @@ def _undisturbed(book: Any, *, leaves_sheet: bool) -> Iterator[None]:
             app.calculate()
 
 
-def _edit_sheet(sheet: Any, difference: Difference, *, is_new: bool) -> None:
-    edit = difference.edit
+def _edit_sheet(book: LiveBook, difference: Difference) -> None:
+    edit, name = difference.edit, difference.grid.name
+    sheet, is_new = book.book.sheets[name], name not in book.sheet_names
+
+    def require_unchanged() -> None:
+        if not edit.wipe and book.has_changed(name):
+            raise Overtaken(name)
+
     afresh = is_new or difference.is_out_of_shape
     if afresh and not is_new:
         looks.strip_bare(sheet)
         difference = Difference(replace(edit, merges=()), difference.grid)
-    if edit.span:
-        _fit_table(sheet, difference, edit.span)
+    coats = list(difference.coats(afresh=afresh))
+    if coats:
+        require_unchanged()
     for number, look in edit.looks.items():
         if afresh or number in difference.changed:
             looks.fit_column(sheet, number, look, is_new=afresh or number in difference.new_columns)
-    for area, style in difference.coats(afresh=afresh):
+    for area, style in coats:
         looks.paint(sheet.range(str(area)), style)
+    require_unchanged()  # as late as can be: the user may be at work, and painting takes a while
+    if edit.span:
+        _fit_table(sheet, difference, edit.span)
     as_text = [
         sheet.range(a1(row, number))
         for (row, number), (_, style) in edit.cells.items()
