@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePath
 
 import polars as pl
@@ -11,9 +11,11 @@ from macsys_xl.errors import MacsysError
 from macsys_xl.findings import Fault, Finding
 from macsys_xl.ledger.model import Ledger
 from macsys_xl.ledger.pricing import price
-from macsys_xl.tables.rulebook import Rulebook, fingerprint
+from macsys_xl.tables.coherence import LADDERS
+from macsys_xl.tables.rulebook import Rulebook, fingerprint, standard_rules
 from macsys_xl.tables.schema import rule_sheets, sheets
 from macsys_xl.tables.survey import Survey
+from macsys_xl.tables.validate import pandera_ready
 from macsys_xl.wording import listed
 from macsys_xl.workbook.grid import a1
 
@@ -78,6 +80,15 @@ def assess(surveys: Sequence[Survey], imposed: Survey | None = None) -> list[Ass
         for fault in ledger.faults:
             assessed[fault.book].faults.append(fault)
     return [assessed[book] for book in range(len(surveys))]
+
+
+@cache
+def warm_up() -> None:
+    """Do now what the first `assess` would otherwise begin with."""
+    rules = standard_rules()
+    for name in ("Trait List", "Skill List", "Weapons", "Components", *LADDERS):
+        rules.table(name)
+    pandera_ready()
 
 
 def rule_findings(imposed: Survey) -> list[Finding]:

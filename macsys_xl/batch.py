@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -32,19 +32,17 @@ def _read(path: Path) -> Survey | MacsysError:
 
 
 def _surveys(paths: Sequence[Path], pool: ThreadPoolExecutor) -> Iterator[tuple[Path, Survey | MacsysError]]:
-    """Reading starts at once, and stays a few files ahead."""
+    """Reading stays a few files ahead. While the first is read, polars, pandera and the built-in rules load."""
     waiting = iter(paths)
-    reading: deque[tuple[Path, Future[Survey | MacsysError]]] = deque(
-        (path, pool.submit(_read, path)) for path in islice(waiting, _READ_AHEAD)
-    )
+    reading = deque((path, pool.submit(_read, path)) for path in islice(waiting, _READ_AHEAD))
+    from macsys_xl.assessment import warm_up
 
-    def in_order() -> Iterator[tuple[Path, Survey | MacsysError]]:
-        while reading:
-            path, future = reading.popleft()
-            reading.extend((later, pool.submit(_read, later)) for later in islice(waiting, 1))
-            yield path, future.result()
-
-    return in_order()
+    if reading and not reading[0][1].done():
+        warm_up()
+    while reading:
+        path, future = reading.popleft()
+        reading.extend((later, pool.submit(_read, later)) for later in islice(waiting, 1))
+        yield path, future.result()
 
 
 def assessed_books(
@@ -52,17 +50,16 @@ def assessed_books(
 ) -> Iterator[tuple[Path, "Assessment | MacsysError"]]:
     """Each workbook's assessment, or why it has none, in order."""
     with ThreadPoolExecutor(_READ_AHEAD) as pool:
-        surveys = _surveys(paths, pool)
-        from macsys_xl.assessment import assess
-
         pending: list[tuple[Path, Survey | MacsysError]] = []
         rows = 0
-        for done, (path, found) in enumerate(surveys, 1):
+        for done, (path, found) in enumerate(_surveys(paths, pool), 1):
             pending.append((path, found))
             rows += sum(len(layout.rows) for layout in found.layouts.values()) if isinstance(found, Survey) else 0
             if progress:
                 progress(done, len(paths))
             if rows >= ROWS_AT_ONCE or done == len(paths):
+                from macsys_xl.assessment import assess
+
                 results = iter(assess([it for _, it in pending if isinstance(it, Survey)], imposed))
                 yield from ((path, next(results) if isinstance(it, Survey) else it) for path, it in pending)
                 pending, rows = [], 0

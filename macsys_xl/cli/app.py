@@ -1,10 +1,13 @@
 """The `macsys-xl` program."""
 
+import atexit
 import gc
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
@@ -71,6 +74,14 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would otherwise refuse 雷電
     sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]  # or pandera imports it, if it is installed
     gc.set_threshold(1_000_000)  # a roster is millions of objects without cycles
+    code = 1
+
+    @atexit.register  # first, so that it runs last
+    def leave_without_freeing_them() -> None:
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(code)
+
     code = run()
-    gc.freeze()  # and they need no last collection
     sys.exit(code)

@@ -13,9 +13,7 @@ class OutputFormat(StrEnum):
 
 
 Book = Annotated[Path, typer.Argument(metavar="BOOK", help="A workbook.", show_default=False)]
-Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH", help="Workbooks, or folders of them.", show_default=False)
-]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Workbooks, or folders of them.", show_default=False)]
 Rules = Annotated[Path | None, typer.Option("--rules", metavar="BOOK", help="Use this workbook's rule tables first.")]
 Format = Annotated[
     OutputFormat, typer.Option("--format", case_sensitive=False, help="Text for people, or JSON for programs.")

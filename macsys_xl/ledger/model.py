@@ -18,6 +18,7 @@ class Ledger:
     """
 
     rules: Rulebook
+    books: frozenset[int]  # the numbers of the workbooks that were priced together
     builds: pl.DataFrame  # one row for each build, of any kind: budget, spent, left, count, status, errors, warnings
     characters: pl.DataFrame
     mecha: pl.DataFrame
@@ -34,6 +35,8 @@ class Ledger:
 
     def of_book(self, book: int) -> "Ledger":
         """The part of a batch that one workbook holds, rows of unknown owners included."""
+        if self.books == {book}:
+            return self
         return self._where(pl.col("book") == book, [fault for fault in self.faults if fault.book == book])
 
     def of_builds(self, builds: Collection[int]) -> "Ledger":

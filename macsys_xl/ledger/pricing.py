@@ -60,7 +60,7 @@ def price(books: Mapping[int, Layouts], rules: Rulebook) -> Ledger:
 
     lines = ledger_lines(characters, mecha, traits, skills, components, weapons, purchases)
     ledger = Ledger(
-        rules, given.index, characters, mecha, given.robots, traits, skills, _spells(skills, rules),
+        rules, frozenset(books), given.index, characters, mecha, given.robots, traits, skills, _spells(skills, rules),
         components, weapons, purchases, given.awards, lines, given.faults,
     )  # fmt: skip
     return judged(replace(ledger, builds=_totals(ledger)))

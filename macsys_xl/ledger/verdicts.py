@@ -66,7 +66,10 @@ def judged(ledger: Ledger) -> Ledger:
 
 def _counts(faults: list[Fault], builds: int) -> pl.Series:
     counts = Counter(fault.build for fault in faults)
-    return pl.Series([counts.get(build, 0) for build in range(builds)], dtype=pl.Int64)
+    counts.pop(None, None)
+    return pl.zeros(builds, pl.Int64, eager=True).scatter(
+        pl.Series(list(counts), dtype=pl.UInt32), list(counts.values())
+    )
 
 
 def _with_builds(faults: list[Fault], ledger: Ledger) -> list[Fault]:

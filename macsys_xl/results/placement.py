@@ -8,6 +8,7 @@ import polars as pl
 from macsys_xl.errors import MacsysError
 from macsys_xl.tables.headers import is_ours
 from macsys_xl.tables.layout import Layout
+from macsys_xl.wording import plain
 from macsys_xl.workbook.grid import LAST_COLUMN, Book
 
 _ROOM = 100  # a header further right than this many columns from the edge is a stray
@@ -51,14 +52,13 @@ def _names(name: str) -> Iterator[str]:
 def fitted(texts: Sequence[int | None], least: float = 0, most: float = 255) -> float:
     """The width of a column whose longest texts have these lengths."""
     length = max(length or 0 for length in texts)
-    return min(
-        max(least, round(min(length * 1.1, length * 0.9 + 6) + 2, 1)), most
-    )  # long texts have narrow letters too
+    width = min(length * 1.1, length * 0.9 + 6) + 2  # a long text has its share of narrow letters
+    return min(max(least, round(width, 1)), most)
 
 
 def longest(values: pl.Series) -> int:
     """The width of a column's longest value, in characters. Those of East Asia count double."""
     if values.dtype != pl.String:
-        values = pl.Series([values.min(), values.max()], dtype=values.dtype).cast(pl.String)
+        return max(len(plain(end)) + 2 * values.dtype.is_float() for end in (values.min(), values.max()))  # and a .5
     widest = ((values.str.len_chars() + values.str.len_bytes()) // 2).max()
     return widest if isinstance(widest, int) else 0

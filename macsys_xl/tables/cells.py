@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Any, cast
 
 from macsys_xl.tables.dice import read_dice
 from macsys_xl.tables.numbers import Unreadable, normal, read_number
 from macsys_xl.tables.schema import LARGEST, Column
-from macsys_xl.tables.spelling import item_key, tidy
+from macsys_xl.tables.spelling import each, item_key, tidy
 from macsys_xl.wording import listed, plain
 from macsys_xl.workbook.grid import Cell, ErrorValue, Unsaved
 
@@ -19,6 +19,7 @@ LONGEST_NAME = 200
 _NUMERIC = ("whole", "points", "number", "level")
 _POINT_UNITS = ("points", "point", "pts", "pt", "cp", "[", "]")
 _NOTHING = {"-", "--", "–", "—", "n/a", "none"}
+_LONGEST_NOTHING = max(map(len, _NOTHING))
 _UNLIMITED = {"unlimited", "infinite", "∞"}
 _YES = {"yes", "y", "x", "true", "1", "on", "✓", "✔", "☑", "☒", "✅"}
 _NO = {"no", "n", "false", "0", "off", "☐"}
@@ -71,6 +72,15 @@ def read_cell(cell: Cell, column: Column, spellings: Spellings) -> Any:
         case "items":
             return split_list(cell if isinstance(cell, str) else text) or None
     return _READERS[column.type](text, column)
+
+
+def ordinary_names(cells: Sequence[Cell]) -> list[str | None]:
+    """What `read_cell` gives for each cell that is plainly a name, and None for the others.
+
+    Rosters are mostly names.
+    """
+    texts = each(tidy, [cell if isinstance(cell, str) else "" for cell in cells])
+    return [text if _LONGEST_NOTHING < len(text) <= LONGEST_NAME else None for text in texts]
 
 
 def _refuse_oddity(cell: Cell, column: Column) -> None:

@@ -10,9 +10,11 @@ from itertools import compress
 from macsys_xl.tables.cells import is_blank, shown
 from macsys_xl.tables.headers import Header, column_named, find_header
 from macsys_xl.tables.schema import Sheet
+from macsys_xl.tables.spelling import each, tidy
 from macsys_xl.workbook.grid import Cell, Grid
 
 _TOTAL = re.compile(r"\s*(?:(?:grand|sub)[- ]?)?(?:totals?|sum)(?: points| cost)?\s*:?\s*", re.IGNORECASE)
+_BLANK_OR_TOTAL = re.compile(f"|{_TOTAL.pattern}", re.IGNORECASE)
 _SUM = re.compile(r"(?:SUM|SUBTOTAL|SUMIFS?|COUNTA?)\(", re.IGNORECASE)
 _WORDS = ("name", "item", "choice")
 
@@ -76,7 +78,8 @@ def _non_entries(table: Layout) -> tuple[set[int], frozenset[int]]:
         return set(range(len(table.rows))), frozenset()
     first = next(column.id for column in table.sheet.columns if column.id in judged)
     title = table.grid.cell(table.header.row, table.header.columns[first])
-    odd = {cell for cell in set(judged[first]) if _may_be_no_entry(cell, title)}
+    texts = [cell for cell in set(judged[first]) if isinstance(cell, str)]
+    odd = {title, *compress(texts, map(_BLANK_OR_TOTAL.fullmatch, each(tidy, texts)))}.intersection(texts)
     dropped, totals = set(), set()
     for index in compress(range(len(table.rows)), map(odd.__contains__, judged[first])) if odd else ():
         filled = {name: cells[index] for name, cells in judged.items() if not _is_empty(cells[index])}
@@ -86,10 +89,6 @@ def _non_entries(table: Layout) -> tuple[set[int], frozenset[int]]:
             dropped.add(index)
             totals.add(table.rows[index])
     return dropped, frozenset(totals)
-
-
-def _may_be_no_entry(cell: Cell, title: Cell) -> bool:
-    return isinstance(cell, str) and (cell == title or is_blank(cell) or _TOTAL.fullmatch(cell) is not None)
 
 
 def _is_empty(cell: Cell) -> bool:

@@ -32,16 +32,24 @@ class Rulebook:
             sheet.name: next((origin for origin, layer in self._layers.items() if sheet.name in layer), "built-in")
             for sheet in rule_sheets()
         }
-        self.layouts: dict[str, Layout] = {
-            name: built_in(sheets()[name]) if origin == "built-in" else self._layers[origin][name]
-            for name, origin in self.origins.items()
-        }
+        self._pristine: dict[str, bool] = {}
         self._typed: dict[str, Typed] = {}
         self._tables: dict[str, pl.DataFrame] = {}
         self._spellings: dict[str, Spellings | None] = {}
 
+    def layout(self, name: str) -> Layout:
+        """The cells of the table in force."""
+        origin = self.origins[name]
+        return built_in(sheets()[name]) if origin == "built-in" else self._layers[origin][name]
+
+    @cached_property
+    def layouts(self) -> dict[str, Layout]:
+        return {name: self.layout(name) for name in self.origins}
+
     def table(self, name: str) -> pl.DataFrame:
         """A table with one row for each key. A row with a mistake is `broken`, and a repeated one has no values."""
+        if self is not standard_rules() and self._is_standard(sheets()[name]):
+            return standard_rules().table(name)
         if name not in self._tables:
             sheet, frame = sheets()[name], self._read(name).frame
             frame = frame.with_columns(broken=pl.any_horizontal(cs.ends_with("_bad")))
@@ -67,7 +75,7 @@ class Rulebook:
             found = {item_key(alias): entry for entry, aliases in named for alias in aliases}
             own = {item_key(entry): entry for entry in frame["name"].reverse()}
             found = {key: own[item_key(entry)] for key, entry in found.items()}
-            readable = "name" not in self.layouts[name].header.doubtful
+            readable = "name" not in self.layout(name).header.doubtful
             self._spellings[name] = dict(reversed(own.items())) | found | own if readable else None
         return self._spellings[name]
 
@@ -98,7 +106,11 @@ class Rulebook:
     @cached_property
     def changed(self) -> list[str]:
         """The tables in force that differ from the built-in ones."""
-        return [name for name in self.origins if self._differs(name, standard_rules())]
+        return [
+            name
+            for name, origin in self.origins.items()
+            if origin != "built-in" and self._differs(name, standard_rules())
+        ]
 
     def overruled(self) -> Iterator[Fault]:
         """A warning for each of the workbook's own tables that differs from the imposed one."""
@@ -129,7 +141,7 @@ class Rulebook:
         return list(dict.fromkeys(label for row, label in (theirs | ours).items() if (row in ours) != (row in theirs)))
 
     def _differs(self, name: str, other: "Rulebook") -> bool:
-        typed_alike = name != "Settings" and self.layouts[name].content == other.layouts[name].content
+        typed_alike = name != "Settings" and self.layout(name).content == other.layout(name).content
         return not typed_alike and bool(self.differences(name, other))
 
     def _meaning(self, name: str) -> dict[str, str]:
@@ -150,8 +162,14 @@ class Rulebook:
         return {origin: read_settings(layer["Settings"], context) for origin, layer in layers if "Settings" in layer}
 
     def _is_pristine(self, sheet: Sheet) -> bool:
-        same = self.layouts[sheet.name].content == built_in(sheet).content
-        return same and all(self._is_pristine(sheets()[name]) for name in sheet.sources)
+        if sheet.name not in self._pristine:
+            same = self.layout(sheet.name).content == built_in(sheet).content
+            self._pristine[sheet.name] = same and all(self._is_pristine(sheets()[name]) for name in sheet.sources)
+        return self._pristine[sheet.name]
+
+    def _is_standard(self, sheet: Sheet) -> bool:
+        """Whether the built-in rulebook's parsed table can serve as this one's."""
+        return self._is_pristine(sheet) and self.layout(sheet.name).rows == built_in(sheet).rows
 
     def _is_trusted(self, sheet: Sheet) -> bool:
         """The built-in tables are validated by the test suite, and never blamed for what a user's table dropped."""
@@ -159,8 +177,8 @@ class Rulebook:
 
     def _read(self, name: str) -> Typed:
         if name not in self._typed:
-            sheet, layout = sheets()[name], self.layouts[name]
-            if self is not standard_rules() and self._is_pristine(sheet) and layout.rows == built_in(sheet).rows:
+            sheet, layout = sheets()[name], self.layout(name)
+            if self is not standard_rules() and self._is_standard(sheet):
                 self._typed[name] = standard_rules()._read(name)
             else:
                 self._typed[name] = read_table(sheet, {0: layout}, self.context(sheet), trusted=self._is_trusted(sheet))

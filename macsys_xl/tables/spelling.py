@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -13,7 +13,7 @@ _BRITISH = re.compile("armour|colour|honour|humour|defence|stabilis|analys(?=e)"
 _AMERICAN = {"defence": "defense", "stabilis": "stabiliz", "analys": "analyz"}
 _PUNCTUATION = re.compile(r"[\W_]+")
 _DETAIL = re.compile(r"(.+?)\s*[(\[（](.*?)[)\]）]?")
-_MOST_COMPARISONS = 4_000_000
+_MOST_COMPARISONS = 400_000
 _NEIGHBOURS = 50
 
 
@@ -29,6 +29,14 @@ def name_key(name: str) -> str:
     if not name.isascii():
         name = unicodedata.normalize("NFKC", tidy(name)).translate(_TYPOGRAPHIC)
     return "".join(name.casefold().split())
+
+
+def each(spell: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """`tidy` or `name_key` of many texts, in one call on them all."""
+    joined = "\0".join(texts)
+    if joined.count("\0") >= len(texts):
+        return list(map(spell, texts))
+    return spell(joined).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
 
 
 @lru_cache(maxsize=2**16)
@@ -91,7 +99,7 @@ def nearest_item(typed: str, names: Mapping[str, str]) -> str | None:
 def nearest_names(typed: Iterable[str], known: Iterable[str]) -> dict[str, list[str]]:
     """For each mistyped key, the known keys that it is closest to, if any is close.
 
-    Past a few million comparisons only alphabetical neighbours are tried, from both ends of the name.
+    Past some hundred thousand comparisons only alphabetical neighbours are tried, from both ends of the name.
     """
     from rapidfuzz import process
     from rapidfuzz.distance import OSA

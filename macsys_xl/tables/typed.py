@@ -4,24 +4,24 @@ A frame has `book` and `row`, and for each declared column `<id>` and `<id>_bad`
 A cell that cannot be read is null and bad. A blank one takes its default, or is null and not bad.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from macsys_xl.findings import Fault
 from macsys_xl.tables import validate
-from macsys_xl.tables.cells import Broken, Spellings, read_cell, shown
+from macsys_xl.tables.cells import Broken, Spellings, ordinary_names, read_cell, shown
 from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.numbers import Unreadable
 from macsys_xl.tables.schema import Column, Sheet
-from macsys_xl.tables.spelling import item_key, name_key
+from macsys_xl.tables.spelling import each, item_key, name_key
 from macsys_xl.workbook.grid import BLANK, Cell, ErrorValue
 
 _DOUBTFUL = ErrorValue("under a doubtful header")  # already reported at the header
-_KEYS: dict[str, Callable[[str], str]] = {"name": name_key, "item": item_key}
 _WHOLE = pl.Int64()
 _STRUCTS: dict[str, dict[str, pl.DataType]] = {
     "fraction": {"top": _WHOLE, "bottom": _WHOLE},
@@ -62,8 +62,10 @@ class Distinct:
     )  # code and message; None if told elsewhere
 
     def read(self, default: Cell | None) -> None:
-        for index, cell in enumerate(self.cells):
-            value = None
+        is_text = self.column.type in ("name", "item", "text")
+        self.values = ordinary_names(self.cells) if is_text else [None] * len(self.cells)
+        for index in [index for index, value in enumerate(self.values) if value is None]:
+            cell, value = self.cells[index], None
             try:
                 value = read_cell(cell, self.column, self.spellings)
                 if value is None and default is not None:
@@ -77,7 +79,7 @@ class Distinct:
                     self.troubles[index] = None
             except Unreadable as reason:
                 self.refuse(index, "cell-error" if isinstance(reason, Broken) else "bad-value", str(reason))
-            self.values.append(value)
+            self.values[index] = value
 
     def refuse(self, index: int, code: str, reason: str) -> None:
         cell = self.cells[index]
@@ -85,6 +87,10 @@ class Distinct:
         quote = f"'{text[:_LONGEST_QUOTE]}…'" if len(text) > _LONGEST_QUOTE else f"'{text}'"
         subject = quote if text else f"is blank, and its default '{self.column.default}'"
         self.troubles[index] = None if cell is _DOUBTFUL else (code, f"{self.column.name} {subject} {reason}")
+
+    def name_keys(self) -> list[str | None]:
+        names = [value or "" for value in self.values]
+        return [key or None for key in (each(name_key, names) if self.column.type == "name" else map(item_key, names))]
 
     def series(self) -> pl.Series:
         values = self.values
@@ -128,22 +134,19 @@ def _spellings(column: Column, context: Context) -> Spellings | None:
 
 def read_table(sheet: Sheet, layouts: Mapping[int, Layout], context: Context, *, trusted: bool = False) -> Typed:
     """The rows of these layouts, which are given by book."""
-    books = pl.Series(
-        "book", list(chain.from_iterable([book] * len(it.rows) for book, it in layouts.items())), pl.UInt32
-    )
-    rows = pl.Series("row", list(chain.from_iterable(layout.rows for layout in layouts.values())), pl.UInt32)
+    books, rows = _places(layouts)
     faults = [fault._replace(book=book) for book, layout in layouts.items() for fault in layout.header.faults]
-    factored = {column: _factor(column, list(layouts.values()), len(rows)) for column in sheet.columns}
+    zeros, all_good = rows - rows, rows.is_null()
+    factored = {column: _factor(column, list(layouts.values()), zeros) for column in sheet.columns}
     series = [books, rows]
     for parsed in read_columns({column: cells for column, (cells, _) in factored.items()}, context, trusted=trusted):
         column, codes = parsed.column, factored[parsed.column][1]
         values = parsed.series()
         series.append((values.cast(_WHOLE) if column.type == "whole" else values).gather(codes))
-        if key := _KEYS.get(column.type):
-            keys = [value and key(value) for value in parsed.values]
-            series.append(pl.Series(f"{column.id}_key", keys, pl.String).gather(codes))
-        flags = [index in parsed.troubles for index in range(len(parsed.cells))]
-        series.append(bad := pl.Series(f"{column.id}_bad", flags, pl.Boolean).gather(codes))
+        if column.type in ("name", "item"):
+            series.append(pl.Series(f"{column.id}_key", parsed.name_keys(), pl.String).gather(codes))
+        bad = codes.is_in(list(parsed.troubles)) if parsed.troubles else all_good
+        series.append(bad.alias(f"{column.id}_bad"))
         if parsed.troubles:
             for book, row, code in zip(books.filter(bad), rows.filter(bad), codes.filter(bad), strict=True):
                 if trouble := parsed.troubles[code]:
@@ -151,18 +154,31 @@ def read_table(sheet: Sheet, layouts: Mapping[int, Layout], context: Context, *,
     return Typed(pl.DataFrame(series), faults)
 
 
-def _factor(column: Column, layouts: Sequence[Layout], height: int) -> tuple[list[Cell], pl.Series]:
+def _places(layouts: Mapping[int, Layout]) -> tuple[pl.Series, pl.Series]:
+    """Each entry's book and row."""
+    books: list[int] = []
+    rows: list[int] = []
+    for book, layout in layouts.items():
+        books += [book] * len(layout.rows)
+        rows += layout.rows
+    return pl.Series("book", books, pl.UInt32), pl.Series("row", rows, pl.UInt32)
+
+
+def _factor(column: Column, layouts: Sequence[Layout], zeros: pl.Series) -> tuple[list[Cell], pl.Series]:
     """A column's distinct cells, and for each row which of them it holds."""
     if not any(column.id in layout.cells or column.id in layout.header.doubtful for layout in layouts):
-        return [BLANK] if height else [], pl.zeros(height, pl.UInt32, eager=True)
+        return [BLANK] if len(zeros) else [], zeros
     pieces = [_cells(column, layout) for layout in layouts]
     cells = pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces))
-    distinct = dict.fromkeys(cells)
+    distinct, codes = _numbered(cells)
     if (1 in distinct or 0 in distinct) and bool in set(map(type, cells)):  # Python takes TRUE for 1
-        cells = [shown(cell) if isinstance(cell, bool) else cell for cell in cells]
-        distinct = dict.fromkeys(cells)
-    codes = dict(zip(distinct, range(len(distinct)), strict=True))
-    return list(distinct), pl.Series(list(map(codes.__getitem__, cells)), dtype=pl.UInt32)
+        distinct, codes = _numbered([shown(cell) if isinstance(cell, bool) else cell for cell in cells])
+    return list(distinct), pl.Series(codes, dtype=pl.UInt32)
+
+
+def _numbered(cells: Sequence[Cell]) -> tuple[Mapping[Cell, int], list[int]]:
+    numbers: defaultdict[Cell, int] = defaultdict(count().__next__)
+    return numbers, list(map(numbers.__getitem__, cells))
 
 
 def _cells(column: Column, layout: Layout) -> Sequence[Cell]:

@@ -14,6 +14,11 @@ _STEPS = {"whole": 1, "level": 1, "points": 0.5}
 _MOST_CHOICES_SHOWN = 9
 
 
+def pandera_ready() -> None:
+    """pandera loads its polars backend on first use."""
+    pa.DataFrameSchema().validate(pl.DataFrame())
+
+
 def has_checks(column: Column) -> bool:
     return column.type in ("whole", "level", "points", "number", "choice", "choices")
 

@@ -1,4 +1,7 @@
-"""The cells of a workbook as they were read, from a file or from a running spreadsheet. Rows and columns count from 1."""
+"""The cells of a workbook as they were read, from a file or from a running spreadsheet.
+
+Rows and columns count from 1.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence

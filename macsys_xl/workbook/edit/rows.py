@@ -6,8 +6,7 @@ A row is cut no finer than it must be: most keep their left side whole and lose 
 
 import re
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 
 import polars as pl
 
@@ -28,13 +27,8 @@ def spliced(sheet: Sheet, edit: SheetEdit, cells: NewCells) -> list[Bytes]:
     last = max([cells.last_row, *edit.heights])
     if edit.clear and not edit.wipe:
         last = max(last, last_cell([sheet.xml], sheet.end)[0])
-    batch = partial(_batch, sheet, edit, cells)
     tops = range(1, last + 1, BATCH)
-    if len(tops) > 1:
-        with ThreadPoolExecutor(2) as pool:
-            batches = list(pool.map(batch, tops))
-    else:
-        batches = list(map(batch, tops))
+    batches = [_batch(sheet, edit, cells, top) for top in tops]
     if edit.wipe:
         return batches
     return [*batches, memoryview(sheet.xml)[sheet.offset(1 + len(tops) * BATCH) : sheet.end]]

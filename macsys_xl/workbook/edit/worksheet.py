@@ -1,6 +1,6 @@
 """Applies one sheet's edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from xml.etree.ElementTree import Element
@@ -17,7 +17,8 @@ from macsys_xl.workbook.plan import SheetEdit
 from macsys_xl.workbook.sheet import Sheet
 
 
-def edit_sheet(draft: Draft, styles: Styles, edit: SheetEdit) -> None:
+def edit_sheet(draft: Draft, styles: Styles, edit: SheetEdit) -> Callable[[], None]:
+    """Settle all that sheets share, and return what is left: writing this one's part, which any thread may do."""
     name = draft.sheet_named(edit.name)
     edit = replace(edit, name=name or draft.add_sheet(edit.name), wipe=edit.wipe or not name)
     part = draft.parts[edit.name]
@@ -37,13 +38,17 @@ def edit_sheet(draft: Draft, styles: Styles, edit: SheetEdit) -> None:
 
     sheet = old if edit.wipe else formulas.protect(old, edit)
     cells = NewCells(edit, sheet, styles, cache(partial(layout.column_style, frame)), draft.package.from_1904)
-    rows = spliced(sheet, edit, cells)
-    if _are_the_rows_of(old, rows) and serialize(frame) == before:
-        return
-    for dimension in frame.iterfind("dimension"):
-        dimension.set("ref", str(Area(1, 1, last_cell(rows)[0], last_column(rows))))
-    head, _, tail = serialize(frame).partition(b"<sheetData />")
-    draft.put(part, head + b"<sheetData>", *rows, b"</sheetData>" + tail)
+
+    def write() -> None:
+        rows = spliced(sheet, edit, cells)
+        if _are_the_rows_of(old, rows) and serialize(frame) == before:
+            return
+        for dimension in frame.iterfind("dimension"):
+            dimension.set("ref", str(Area(1, 1, last_cell(rows)[0], last_column(rows))))
+        head, _, tail = serialize(frame).partition(b"<sheetData />")
+        draft.put(part, head + b"<sheetData>", *rows, b"</sheetData>" + tail)
+
+    return write
 
 
 def _start_afresh(draft: Draft, frame: Element, edit: SheetEdit, table_areas: Sequence[Area]) -> None:
