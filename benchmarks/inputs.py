@@ -44,14 +44,17 @@ class Inputs:
     def example(self, name="academy"):
         return self._once(f"{name}.xlsx", lambda path: macsys_xl.new(path, example=name != "blank" and name))
 
-    def generated(self, npcs):
-        """Legal NPCs in a full workbook, for the commands that refuse illegal ones."""
-        from macsys_xl.cli.app import run
+    def dearer(self):
+        """The rules with every fifth weapon one point dearer."""
 
-        return self._once(
-            f"generated-{npcs}.xlsx",
-            lambda path: run(["generate", str(path), "--count", str(npcs), "--seed", str(self.seed)]),
-        )
+        def make(path):
+            found = load(self.example("blank"))
+            changes, weapons = Changes(found), found.layouts["Weapons"]
+            for row, cost in list(zip(weapons.rows, weapons.cells["cost"], strict=True))[::5]:
+                changes["Weapons"].set(row, "cost", cost + 1)
+            save_edited(file_of(found), changes.plan(), path)
+
+        return self._once("dearer.xlsx", make)
 
     def players(self):
         """Full workbooks, with every rule sheet and with results, of one to four NPCs each."""

@@ -1,0 +1,53 @@
+"""Timing whole processes, and printing Markdown tables."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+RUNS = 5
+SLOW = 8  # seconds; what takes longer is run once
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float | None
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s"
+
+
+def timed(*command, before=None):
+    """The median of several runs."""
+    runs = []
+    while len(runs) < RUNS and not (runs and runs[0].seconds > SLOW):
+        if before:
+            before()
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        megabytes = None
+        if sys.platform == "linux":
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode, megabytes = os.waitstatus_to_exitcode(status), usage.ru_maxrss / 1024
+        if process.wait() not in (0, 1):
+            sys.exit(f"Failed: {' '.join(map(str, command))}")
+        runs.append(Timing(time.perf_counter() - start, megabytes))
+    return Timing(statistics.median(run.seconds for run in runs), runs[0].megabytes)
+
+
+def product(*arguments, before=None):
+    return timed(sys.executable, "-m", "macsys_xl", *arguments, before=before)
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
