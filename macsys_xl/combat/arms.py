@@ -78,6 +78,7 @@ def attack_spell(row: Row, mage: Row, throwing: int, settings: Settings) -> Weap
         ss=row["ss"] or 0,
         half_range=_yards(row["half_range"]),
         spell=Spell(row["roll"], energy, turns, direct, kind == "Resisted"),
+        effects=Effects(far_percent=settings["Far spell percent"]),
     )
 
 

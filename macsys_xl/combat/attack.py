@@ -25,6 +25,15 @@ class Guard(IntEnum):
     PARRY = 2  # and Dodge
 
 
+class Defense(NamedTuple):
+    name: str
+    roll: int
+    pd: int = 0  # the part of the roll that PD adds to an active defense
+
+    def __str__(self) -> str:
+        return f"{self.name} with PD ({self.roll})" if self.pd else f"{self.name} ({self.roll})"
+
+
 class Situation(NamedTuple):
     yards: float
     aim: int = 0  # turns
@@ -42,7 +51,7 @@ class Attack(NamedTuple):
     terms: list[Term]  # they add up to `skill`
     skill: int
     rounds: int
-    defense: Term | None
+    defense: Defense | None
     burst: Burst
     blow: Blow
     at_generator: bool
@@ -62,8 +71,9 @@ class Field:
         self._modifiers: list[int] = ladder["range_modifier"].to_list()
         self.chance = cache(lambda skill: float(success_chance(skill, settings)))
         self.sets_off = self.chance(settings["Explosion roll"])  # a shock does so to ammunition with this chance
-        self._burst = cache(lambda skill, rounds, defended, cast: burst(skill, rounds, settings, defended, cast))
+        self._burst = cache(lambda skill, rof, *rest: burst(skill, rof, settings, *rest))
         self._against_feint = cache(self._feinted)
+        self._blow_on = cache(self._blow)
 
     @property
     def explosion(self) -> Damage:
@@ -85,22 +95,22 @@ class Field:
             rounds = max(rounds * self.settings["Moving RoF percent"] // 100, 1)
         rounds = min(rounds, situation.rounds or rounds)
         defense = _defense(weapon, target, situation.guard)
-        defended = self.chance(defense[1]) if defense else 0.0
+        defended = self.chance(defense.roll) if defense else 0.0
         if defense and weapon.melee and attacker.tek and situation.guard:
-            defended = self._against_feint(defense[1], weapon.roll, target.melee_roll)
+            defended = self._against_feint(defense.roll, weapon.roll, target.melee_roll)
         fires = self.chance(weapon.spell.roll) if weapon.spell and not weapon.spell.direct else 1.0
         if situation.cloud and weapon.effects.prism:
             fires = 0.0
         emp = weapon.emp_turns and not target.suit
-        blow, dur_fails = self._blow(weapon, dice, target, situation.yards), 1 - self.chance(target.dur)
-        can_hurt = strike(blow.damage.values[-1], blow, target.standard, 0)[0]
+        blow, can_hurt = self._blow_on(weapon, dice, target, situation.yards > weapon.half_range)
+        dur_fails = 1 - self.chance(target.dur)
         return Attack(
             weapon,
             terms,
             skill,
             rounds,
             defense,
-            self._burst(skill, rounds, defended, fires),
+            self._burst(skill, weapon.rof, defended, fires, rounds),
             blow,
             situation.at_generator,
             dur_fails,
@@ -144,11 +154,12 @@ class Field:
         penalties = feint(skill, against, self.settings).items()
         return float(sum(chance * success_chance(defense - penalty, self.settings) for penalty, chance in penalties))
 
-    def _blow(self, weapon: Weapon, dice: int, target: Fighter, yards: float) -> Blow:
+    def _blow(self, weapon: Weapon, dice: int, target: Fighter, past_half_range: bool) -> tuple[Blow, bool]:
+        """And whether it could get through the target's standard armor."""
         effects = weapon.effects
-        far = effects.far_percent if yards > weapon.half_range and not weapon.melee else 100
+        far = effects.far_percent if past_half_range and not weapon.melee else 100
         screened = weapon.energy and not (target.suit and (weapon.melee or weapon.spell))
-        return Blow(
+        blow = Blow(
             dice,
             weapon.adds,
             weapon.times,
@@ -162,6 +173,7 @@ class Field:
             effects.burn_percent,
             effects.burn_turns,
         )
+        return blow, strike(blow.damage.values[-1], blow, target.standard, 0)[0] > 0
 
 
 def usual_guard(fighter: Fighter) -> Guard:
@@ -169,15 +181,15 @@ def usual_guard(fighter: Fighter) -> Guard:
     return Guard.PARRY if fighter.tek else Guard.DODGE
 
 
-def _defense(weapon: Weapon, target: Fighter, guard: Guard) -> Term | None:
+def _defense(weapon: Weapon, target: Fighter, guard: Guard) -> Defense | None:
     """The best roll that the target has. Without an active defense, PD is rolled alone."""
     if weapon.spell and weapon.spell.direct:
-        return ("resistance", target.dur) if weapon.spell.resisted else None
+        return Defense("resistance", target.dur) if weapon.spell.resisted else None
     if guard == Guard.NONE:
-        return ("PD", target.pd) if target.pd else None
+        return Defense("PD", target.pd) if target.pd else None
     if weapon.melee and guard == Guard.PARRY and target.parry and target.parry + target.pd > target.defense:
-        return "Parry", target.parry + target.pd
-    return "Dodge", target.defense
+        return Defense("Parry", target.parry + target.pd, target.pd)
+    return Defense("Dodge", target.defense, target.pd)
 
 
 @cache

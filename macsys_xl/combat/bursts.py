@@ -22,16 +22,19 @@ class Landing(NamedTuple):
     defended: bool = False
 
 
-def shot_groups(rof: int, settings: "Settings") -> list[int]:
-    """Automatic weapons fire in groups of 20, and semiautomatic ones shot by shot. The last takes the remainder."""
-    size = settings["Shot group"]
+def shot_groups(rof: int, settings: "Settings", rounds: int | None = None) -> list[int]:
+    """Automatic weapons fire in groups of 20, and semiautomatic ones shot by shot. The last takes the remainder.
+
+    A weapon that fires fewer `rounds` than its RoF still groups them as its RoF does.
+    """
+    size, rounds = settings["Shot group"], rounds or rof
     if rof <= settings["Highest semiautomatic RoF"]:
         size = 1
     elif settings["Advanced bursts"] and rof < size:
         size = settings["Small shot group"]
     elif settings["Advanced bursts"] and rof >= settings["RoF for large groups"]:
         size = settings["Large shot group"]
-    return [min(size, rof - fired) for fired in range(0, rof, size)]
+    return [min(size, rounds - fired) for fired in range(0, rounds, size)]
 
 
 def hits(shots: int, result: Result, settings: "Settings") -> int:
@@ -70,7 +73,9 @@ class Burst:
         return [(list(accumulate(it.chance for it in landings[:-1])), landings) for landings in self.groups]
 
 
-def burst(skill: int, rof: int, settings: "Settings", defended: float = 0.0, cast: float = 1.0) -> Burst:
+def burst(
+    skill: int, rof: int, settings: "Settings", defended: float = 0.0, cast: float = 1.0, rounds: int | None = None
+) -> Burst:
     """One defense roll, which succeeds with the chance `defended`, meets each group. A critical hit allows none.
 
     A spell is only thrown with the chance `cast`.
@@ -86,6 +91,6 @@ def burst(skill: int, rof: int, settings: "Settings", defended: float = 0.0, cas
             found += [Landing(chance * (1 - stopped), landed, critical), Landing(chance * stopped, 0, defended=True)]
         return [landing for landing in found if landing.chance]
 
-    sizes = shot_groups(rof, settings)
+    sizes = shot_groups(rof, settings, rounds)
     by_size = {shots: landings(shots) for shots in set(sizes)}
     return Burst([by_size[shots] for shots in sizes])

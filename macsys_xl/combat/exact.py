@@ -1,34 +1,22 @@
 """Every way that a volley can end, with its chance. Nothing here is sampled."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from math import fsum
-from typing import NamedTuple
+from operator import mul
 
 import polars as pl
 
 from macsys_xl.combat.attack import Attack, Field
-from macsys_xl.combat.bursts import Landing
 from macsys_xl.combat.damage import Blow, burn, strike
+from macsys_xl.combat.endings import endings
 from macsys_xl.combat.fighter import Fighter
-from macsys_xl.errors import MacsysError
 
 col = pl.col
-MOST_CASES = 300_000_000
-_CASES_AT_ONCE = 2_000_000  # bounds the memory
-_CASES_A_STRIKE = 100  # one call of `strike` takes as long as so many cases
-_ARMOR, _EFFECTS = ["standard", "ablative"], ["stunned", "gone"]
-
-
-class Ending(NamedTuple):
-    """Of some attacks, apart from their damage."""
-
-    hits: int
-    stunned: bool
-    gone: int  # the weapons that exploded
+NEGLIGIBLE = 1e-18  # a case this rare is lost in a float's rounding, and long bursts have millions of them
+_STRIKE = {"armor": pl.Int64, "then": pl.Int64, "done": pl.Int64, "share": pl.Float64}
 
 
 @dataclass(frozen=True)
@@ -47,139 +35,109 @@ def outcome(attacks: Sequence[Attack], target: Fighter, field: Field) -> Outcome
     volley = _Volley(target, field)
     for blow, alike in groupby(attacks, key=lambda attack: attack.blow):
         volley.suffer(blow, list(alike))
-    volley.explode()
-    cases = volley.cases
-    injuries = dict(cases.group_by("injury").agg(col("chance").sum()).sort("injury").rows())
+    injuries = volley.explode()
     return Outcome(
         injuries,
         volley.injury,
         volley.burning,
         fsum(chance for injury, chance in injuries.items() if injury >= target.hp),
         fsum(chance for injury, chance in injuries.items() if target.explodes_at(injury)),
-        fsum(cases.filter("stunned")["chance"]),
-        fsum(cases.filter(col("gone") != 0)["chance"]),
+        fsum(chance for (stunned, _), chance in volley.effects.items() if stunned),
+        fsum(chance for (_, gone), chance in volley.effects.items() if gone),
     )
 
 
+class _Strikes:
+    """What one blow does to each state of the armor that it has met. States go by their number in `armors`."""
+
+    def __init__(self, blow: Blow, armors: dict[tuple[int, int], int], ruin: int) -> None:
+        self._blow, self._armors, self._ruin = blow, armors, ruin
+        self.table = pl.DataFrame(schema=_STRIKE)
+        self.injury: dict[int, float] = {}  # its mean, by armor
+        self.burning: dict[int, float] = {}
+        self.settled: set[int] = set()  # armor that it wears no further
+
+    def meet(self, numbers: set[int]) -> None:
+        blow, armors, states = self._blow, self._armors, list(self._armors)
+        rows = []
+        for number in sorted(numbers - self.injury.keys()):
+            found: dict[tuple[int, int], float] = defaultdict(float)
+            for damage, chance in zip(blow.damage.values, blow.damage.chances, strict=True):
+                done, standard, ablative = strike(damage, blow, *states[number])
+                found[armors.setdefault((standard, ablative), len(armors)), done] += chance
+            self.injury[number] = fsum(done * chance for (_, done), chance in found.items())
+            self.burning[number] = blow.burn_turns * fsum(burn(done, blow) * it for (_, done), it in found.items())
+            if all(then == number for then, _ in found):
+                self.settled.add(number)
+            rows += [(number, then, min(done, self._ruin), chance) for (then, done), chance in found.items()]
+        if rows:
+            self.table = pl.concat([self.table, pl.DataFrame(rows, _STRIKE, orient="row")], rechunk=True)
+
+
 class _Volley:
-    """`cases` holds the chance of each state of the target: its armor, its injury and the side effects."""
+    """A frame of cases holds the chance of each `armor` and `injury`. There is one for each set of weapons lost."""
 
     def __init__(self, target: Fighter, field: Field) -> None:
         self._target, self._field = target, field
-        self._ruin = target.hp + (0 if target.hard_death is None else target.hard_death + 1)
-        self._work = 0
-        self._strikes = cache(self._struck)
-        start = {"standard": target.standard, "ablative": target.ablative, "stunned": False, "gone": 0, "injury": 0}
-        self.cases = pl.DataFrame([start | {"chance": 1.0}])
+        self._armors = {(target.standard, target.ablative): 0}
+        self._cases = {0: pl.DataFrame({"armor": 0, "injury": 0, "chance": 1.0})}
+        self.effects = {(False, 0): 1.0}  # by whether it is stunned, and the weapons lost
         self.injury = self.burning = 0.0  # their means so far
 
     def suffer(self, blow: Blow, attacks: list[Attack]) -> None:
         """Hits that are alike can be dealt one after another, whichever shot group they come from."""
-        endings = [
-            (stunned, gone, *ending, chance)
-            for stunned, gone in self.cases.select(_EFFECTS).unique().rows()
-            for ending, chance in self._endings(attacks, Ending(0, stunned, gone)).items()
-        ]
-        names = [*_EFFECTS, "hits", "then_stunned", "then_gone", "share"]
-        by_hits = pl.DataFrame(endings, names, orient="row").partition_by("hits", as_dict=True)
-        cases, ended = self.cases, self.cases.clear()
-        lasting = {
-            it: fsum(row[-1] for row in endings if row[:2] == endings[0][:2] and row[2] == it) for (it,) in by_hits
-        }
-        for hits in range(max(lasting) + 1):
-            if hits:
-                cases = self._hit(cases, blow, fsum(chance for it, chance in lasting.items() if it >= hits))
-            if hits in lasting:
-                here = cases.join(by_hits[hits,], on=_EFFECTS).with_columns(
-                    stunned="then_stunned", gone="then_gone", chance=col("chance") * col("share")
-                )
-                self._count(len(here) + len(ended))
-                ended = _summed([ended, here.select(ended.columns)])
-        self.cases = ended
+        strikes = _Strikes(blow, self._armors, self._target.ruin)
+        ended: dict[int, list[pl.LazyFrame]] = defaultdict(list)
+        before, self.effects = self.effects, defaultdict(float)
+        for gone, cases in self._cases.items():
+            by_hits: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+            for ending, share in endings(attacks, gone, self._target, self._field).items():
+                by_hits[ending.hits][ending.gone] += share
+                for stunned in (False, True):
+                    self.effects[stunned or ending.stunned, ending.gone] += before.get((stunned, gone), 0.0) * share
+            for hits in range(max(by_hits) + 1):
+                if hits:
+                    happens = fsum(share for count in by_hits if count >= hits for share in by_hits[count].values())
+                    cases = self._hit(cases, strikes, happens)
+                for then, share in by_hits.get(hits, {}).items():
+                    ended[then].append(cases.lazy().with_columns(col("chance") * share))
+        self._cases = {gone: self._summed(pl.concat(parts)) for gone, parts in ended.items()}
 
-    def explode(self) -> None:
-        """Explosions meet no armor, so their damage can be added last, when there are far fewer cases."""
-        cases = _summed([self.cases.drop(_ARMOR)])
-        blast = pl.DataFrame(dict(zip(("done", "share"), self._field.explosion, strict=False)))
-        for index, weapon in enumerate(self._target.weapons):
-            lost = (col("gone") & 1 << index) != 0
-            if not weapon.cased:
-                self._count(len(cases.filter(lost)) * len(blast))
-                hurt = cases.filter(lost).join(blast, how="cross")
-                self.injury += float((hurt["chance"] * hurt["share"] * hurt["done"]).sum())
-                cases = _summed([cases.filter(~lost), self._injured(hurt).select(cases.columns)])
-        self.cases = cases
+    def explode(self) -> dict[int, float]:
+        """The chance of each injury. Explosions meet no armor, so their damage can be added last."""
+        values, chances, _ = self._field.explosion
+        blast, ended = pl.LazyFrame({"done": values, "share": chances}), []
+        for gone, cases in self._cases.items():
+            cases = self._summed(cases.lazy().with_columns(armor=pl.lit(0, pl.Int64)))
+            for index, weapon in enumerate(self._target.weapons):
+                if gone >> index & 1 and not weapon.cased:
+                    self.injury += fsum(cases["chance"]) * fsum(map(mul, values, chances))
+                    cases = self._summed(self._injured(cases.lazy().join(blast, how="cross")))
+            ended.append(cases.lazy())
+        return dict(self._summed(pl.concat(ended)).select("injury", "chance").sort("injury").rows())
 
-    def _endings(self, attacks: list[Attack], start: Ending) -> dict[Ending, float]:
-        found = {start: 1.0}
-        for attack in attacks:
-            for landings in attack.burst.groups:
-                self._count(len(found) * len(landings) * _CASES_A_STRIKE)
-                before, found = found, defaultdict(float)
-                for so_far, chance in before.items():
-                    for landing in landings:
-                        for ending, share in self._landed(attack, landing, so_far):
-                            if share:
-                                found[ending] += chance * landing.chance * share
-        return found
-
-    def _landed(self, attack: Attack, landing: Landing, before: Ending) -> Iterator[tuple[Ending, float]]:
-        if not landing.hits:
-            yield before, 1.0
-        elif attack.at_generator:
-            yield before, 1 - attack.dur_fails
-            yield _losing(before, self._target.generator(before.gone)), attack.dur_fails
-        else:
-            hit, shock = before._replace(hits=before.hits + landing.hits), attack.shocks * landing.critical
-            shocked = hit._replace(stunned=hit.stunned or self._field.settings["Shock turns"] > 0)
-            for ending, share in (
-                (hit, 1 - shock),
-                (shocked, shock * (1 - self._field.sets_off)),
-                (_losing(shocked, self._target.store(hit.gone)), shock * self._field.sets_off),
-            ):
-                yield ending, share * (1 - attack.emp_stuns)
-                yield ending._replace(stunned=True), share * attack.emp_stuns
-
-    def _hit(self, cases: pl.DataFrame, blow: Blow, happens: float) -> pl.DataFrame:
+    def _hit(self, cases: pl.DataFrame, strikes: _Strikes, happens: float) -> pl.DataFrame:
         """After one more hit, which comes with the chance `happens`."""
-        armors = cases.group_by(_ARMOR).agg(col("chance").sum())
-        rolls = len(blow.damage.values)
-        self._count((len(cases) + len(armors) * _CASES_A_STRIKE // 10) * rolls)
-        names = [*_ARMOR, "done", "then_standard", "then_ablative", "burning", "share"]
-        rows = [row for armor in armors.select(_ARMOR).rows() for row in self._strikes(blow, *armor)]
-        strikes = pl.DataFrame(rows, names, orient="row")
-        means = strikes.join(armors, on=_ARMOR).select((col("done", "burning") * col("share") * col("chance")).sum())
-        self.injury += happens * means["done"].item()
-        self.burning += happens * means["burning"].item()
-        after = cases.clear()
-        for some in cases.iter_slices(max(_CASES_AT_ONCE // rolls, 1)):
-            worn = some.join(strikes, on=_ARMOR).with_columns(standard="then_standard", ablative="then_ablative")
-            after = _summed([after, self._injured(worn).select(after.columns)])
-        return after
+        armors = dict(cases.group_by("armor").agg(col("chance").sum()).rows())
+        strikes.meet(set(armors))
+        self.injury += happens * fsum(chance * strikes.injury[armor] for armor, chance in armors.items())
+        self.burning += happens * fsum(chance * strikes.burning[armor] for armor, chance in armors.items())
+        if armors.keys() <= strikes.settled and (cases["injury"] == self._target.ruin).all():
+            return cases
+        worn = cases.lazy().join(strikes.table.lazy(), on="armor").with_columns(armor="then")
+        return self._summed(self._injured(worn), happens)
 
-    def _struck(self, blow: Blow, standard: int, ablative: int) -> list[tuple[float, ...]]:
-        self._count(len(blow.damage.values) * _CASES_A_STRIKE)
-        found: dict[tuple[int, int, int], float] = defaultdict(float)
-        for damage, chance in zip(blow.damage.values, blow.damage.chances, strict=True):
-            found[strike(damage, blow, standard, ablative)] += chance
-        return [(standard, ablative, *it, burn(it[0], blow) * blow.burn_turns, share) for it, share in found.items()]
-
-    def _injured(self, cases: pl.DataFrame) -> pl.DataFrame:
-        injury = (col("injury") + col("done")).clip(upper_bound=self._ruin)
+    def _injured(self, cases: pl.LazyFrame) -> pl.LazyFrame:
+        injury = (col("injury") + col("done")).clip(upper_bound=self._target.ruin)
         return cases.with_columns(injury=injury, chance=col("chance") * col("share"))
 
-    def _count(self, cases: int) -> None:
-        self._work += cases
-        if self._work > MOST_CASES:
-            raise MacsysError(
-                f"This volley can end in too many ways to count: the limit is {MOST_CASES:,}. "
-                "Pick another with --weapon, or simulate it with `macsys-xl duel`."
-            )
-
-
-def _losing(ending: Ending, weapon: int | None) -> Ending:
-    return ending if weapon is None else ending._replace(gone=ending.gone | 1 << weapon)
-
-
-def _summed(cases: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(cases).group_by(pl.exclude("chance")).sum()
+    def _summed(self, cases: pl.LazyFrame, happens: float = 1.0) -> pl.DataFrame:
+        """Grouping by one number is several times as fast as by two."""
+        injuries = self._target.ruin + 1
+        return (
+            cases.group_by(state=col("armor") * injuries + col("injury"))
+            .agg(col("chance").sum())
+            .filter(col("chance") * happens > NEGLIGIBLE)
+            .select(armor=col("state") // injuries, injury=col("state") % injuries, chance="chance")
+            .collect(engine="streaming")
+        )

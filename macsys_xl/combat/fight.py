@@ -80,7 +80,7 @@ class Fight:
             me.stunned -= 1
             self._say(me, "is stunned, and loses the turn")
             return True
-        me.guard = me.ready
+        me.guard, me.moving = me.ready, me.fighter.darts
         foe = me.foe
         plan = self._plan(me, foe) if foe and not foe.out else None
         if not plan:
@@ -97,9 +97,10 @@ class Fight:
                 me.waited += 1
                 self._say(me, f"casts {me.driver.weapons[volley.weapons[0]].name}")
             elif me.aimed < volley.aim:
-                me.aimed += 1
+                me.aimed, me.moving = me.aimed + 1, False
                 self._say(me, f"aims at {foe.name}")
             else:
+                me.moving = me.moving and not volley.aim
                 self._fire(me, foe, volley)
         return True
 
@@ -125,14 +126,14 @@ class Fight:
         self._say(me, "is reloading" if me.reloading else f"has reloaded {listed(me.reload()) or 'in vain'}")
 
     def _close(self, me: Actor, foe: Actor, goal: int) -> None:
-        """A mage goes on casting as the suit moves."""
+        """A mage goes on casting as the suit moves, and holds the spell until it arrives."""
         yards = max(abs(me.at - foe.at) - me.fighter.speed, goal)
         me.at = foe.at + yards if me.at > foe.at else foe.at - yards
         me.moving, me.aimed = True, 0
         if self.tell:
-            self._say(me, f"closes to {yards:,} yards from {foe.name}")
+            self._say(me, f"closes to {yards:,} yd from {foe.name}")
         volley = me.tactics.best(me.tactics.band(yards), me.loaded, True, foe.moving, foe.exposed)
-        if volley and me.waited >= volley.casting:
+        if volley and (not volley.casting or (me.waited >= volley.casting and yards == goal)):
             self._fire(me, foe, volley)
         else:
             me.waited += 1
@@ -194,7 +195,7 @@ class Fight:
         if self.tell:
             result = f"{counted(landed, 'hit')}, {hp - foe.hp:,} damage, down to {foe.hp:,} HP"
             if foe.hp == hp:
-                stopped_by = f"stopped by {attack.defense[0]} {attack.defense[1]}" if attack.defense else ""
+                stopped_by = f"stopped by {attack.defense}"
                 result = f"{counted(landed, 'hit')}, no damage" if landed else stopped_by if defended else "misses"
             whom = f"the sub-generator of {foe.name}" if attack.at_generator else foe.name
             self._say(me, f"attacks {whom} with {attack.weapon.name} at skill {attack.skill}: {result}")

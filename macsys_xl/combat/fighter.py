@@ -1,6 +1,7 @@
 """Who fights, and with what."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ class Effects(NamedTuple):
     to_hit: int = 0
     wounding: float = 1
     least_divisor: float | None = None
-    far_percent: int = 50
+    far_percent: int = 100
     fog_percent: int = 100
     prism: bool = False
     bypass: bool = False
@@ -56,7 +57,7 @@ class Weapon:
     spell: Spell | None = None
     effects: Effects = field(default_factory=Effects)
 
-    @property
+    @cached_property
     def max_range(self) -> float:
         return self.bands[-1][1]
 
@@ -121,6 +122,16 @@ class Fighter:
         """The weapon whose sub-generator an enemy aims at: one without a casing, if there is such a one."""
         fitted = (index for index, it in enumerate(self.weapons) if it.generator and not gone >> index & 1)
         return min(fitted, key=lambda index: self.weapons[index].cased, default=None)
+
+    @property
+    def darts(self) -> bool:
+        """A battlesuit moves normally while its mage casts, so it stands still only to aim."""
+        return self.suit and self.speed > 0
+
+    @property
+    def ruin(self) -> int:
+        """The injury past which more changes nothing."""
+        return self.hp + (0 if self.hard_death is None else self.hard_death + 1)
 
     def explodes_at(self, injury: int) -> bool:
         """A mecha shuts down at 0 HP, and explodes once it is more than Hard Death below that."""

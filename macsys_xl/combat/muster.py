@@ -20,7 +20,6 @@ from macsys_xl.wording import counted, listed
 
 col = pl.col
 YARDS_PER_MILE = 1760
-MPH_PER_YARD_A_TURN = 2
 MOST_WEAPONS = 60  # on one mecha
 COMBAT_TABLES = ("Settings", "Weapon Families", "Size and Range")
 
@@ -166,7 +165,7 @@ class _Crew:
             dur=row["dur"],
             size=row["size"],
             hard_death=row["hard_death"],
-            speed=_speed(row["flight_mph" if on_jets else "mph"]),
+            speed=self._speed(row["flight_mph" if on_jets else "mph"]),
             on_jets=on_jets,
             tek=row["attuned"] or pilot_ht is None,
             parry=max(filter(None, parries), default=None),
@@ -205,7 +204,7 @@ class _Crew:
             size=row["size"],
             suit=True,
             fatigue=row["fatigue"],
-            speed=_speed(row["suit_mph"]),
+            speed=self._speed(row["suit_mph"]),
             melee_roll=row["suit_roll"],
             weapons=tuple(filter(None, spells)),
             sensors=(Sensor("AESA", settings["AESA bonus"], row["suit_sensor_miles"] * YARDS_PER_MILE, True),),
@@ -215,6 +214,5 @@ class _Crew:
             discharges=int(row["gear_discharges"]),
         )
 
-
-def _speed(mph: float) -> int:
-    return max(int(mph // MPH_PER_YARD_A_TURN), 0)
+    def _speed(self, mph: float) -> int:
+        return max(int(mph * self._settings["Yards a turn percent"] // 100), 0)

@@ -12,6 +12,7 @@ from macsys_xl.combat.exact import outcome
 from macsys_xl.combat.fighter import Fighter
 from macsys_xl.combat.muster import builds_called, muster
 from macsys_xl.combat.rolls import quick_contest
+from macsys_xl.combat.workload import require_countable
 from macsys_xl.errors import MacsysError
 from macsys_xl.tables.spelling import item_key, name_key, nearest_item
 from macsys_xl.wording import dice_text, listed
@@ -42,7 +43,9 @@ def attack_odds(
             for it, attack in zip(weapons, tried, strict=True)
             if not attack
         }
-        volleys.append(_volley([attack for attack in tried if attack], target, field) | {"unusable": unusable})
+        attacks = [attack for attack in tried if attack]
+        require_countable(attacks, target)
+        volleys.append((attacks, unusable))
     return {
         "attacker": attacker.name,
         "target": {
@@ -55,7 +58,7 @@ def attack_odds(
             "discharges": target.discharges,
         },
         "range": situation.yards,
-        "volleys": volleys,
+        "volleys": [_volley(attacks, target, field) | {"unusable": why} for attacks, why in volleys],
         "notes": list(dict.fromkeys(fighter.note for fighter in (attacker, target) if fighter.note)),
         "rules": assessed.rules_note,
     }
@@ -131,7 +134,7 @@ def _attack(attack: Attack, field: Field) -> Record:
         "terms": [list(term) for term in attack.terms if term[1] or term[0] == "skill"],
         "success": field.chance(attack.skill),
         "shots": attack.rounds,
-        "defense": attack.defense and {"name": attack.defense[0], "roll": attack.defense[1]},
+        "defense": attack.defense and attack.defense._asdict(),
         "casting": weapon.spell and {"roll": weapon.spell.roll, "turns": weapon.spell.turns},
         "dice": dice_text(blow.dice, blow.adds, blow.times),
         "damage_share": blow.share[0] / blow.share[1],

@@ -1,13 +1,15 @@
 """What a fighter does with its turn: whatever would shut its target down soonest, on average."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cache
-from math import ceil, floor, fsum
+from itertools import compress, groupby, product
+from math import ceil, floor, fsum, inf
 from typing import NamedTuple
 
 from macsys_xl.combat.attack import Attack, Field, Situation, usual_guard
 from macsys_xl.combat.estimate import estimate
-from macsys_xl.combat.fighter import Fighter
+from macsys_xl.combat.fighter import Fighter, Weapon
 
 FURTHEST = 1_000_000  # yards
 
@@ -40,67 +42,118 @@ class Tactics:
     def __init__(self, attacker: Fighter, target: Fighter, field: Field) -> None:
         self._attacker, self._target, self._field = attacker, target, field
         self._volleys = attacker.volleys()
-        edges = {*field.steps, *(it.half_range for it in attacker.weapons)}
-        edges |= {yards for it in attacker.weapons for _, yards in it.bands} | {it.yards for it in attacker.sensors}
+        edges = {it.half_range for it in attacker.weapons} | {it.yards for it in attacker.sensors}
+        edges |= {yards for it in attacker.weapons for _, yards in it.bands}
         if any(it.spell and it.spell.direct for it in attacker.weapons):
             edges |= set(range(max(it.roll for it in attacker.weapons)))
-        self._stops = sorted({floor(edge) for edge in edges if 1 <= edge < FURTHEST} | {1})
-        leads = {floor(step - target.speed) for step in field.steps if target.speed < step < FURTHEST}
-        self._edges = sorted({*self._stops, *leads, FURTHEST})  # nothing changes between one and the next
+        self._stops = _whole_yards({*edges, *field.steps, 1})[:-1]
+        leads = _whole_yards({*edges, *(step - target.speed for step in field.steps)})
+        self._same_odds = ([*self._stops, FURTHEST], leads)  # against a target that stands, and one that moves
+        self._edges = sorted({*self._stops, *leads})  # nothing changes between one and the next
         self.plan = cache(self._plan)
-        self.best = cache(self._best)
         self.attack = cache(self._attack)
-        self._attack_in_band = cache(lambda weapon, situation: field.attack(attacker, weapon, target, situation))
+        self._best_in_band = cache(self._best)
         self._worth = cache(self._worth_of)
 
     def band(self, yards: int) -> int:
         """The furthest distance that is just like this one."""
-        return self._edges[bisect_left(self._edges, yards, hi=len(self._edges) - 1)]
+        return _edge(self._edges, yards)
+
+    def best(self, yards: int, loaded: int, moving: bool, target_moving: bool, exposed: bool) -> Volley | None:
+        """The volley that does most from here."""
+        return self._best_in_band(_edge(self._same_odds[target_moving], yards), loaded, moving, target_moving, exposed)
 
     def _attack(self, index: int, *situation: object) -> Attack | None:
-        return self._attack_in_band(self._attacker.weapons[index], Situation._make(situation))
+        return self._field.attack(
+            self._attacker, self._attacker.weapons[index], self._target, Situation._make(situation)
+        )
 
     def _plan(self, yards: int, loaded: int, spare: int, target_moving: bool, exposed: bool) -> Plan | None:
         """None if it can never hurt the target."""
         standing = self.best(yards, loaded, False, target_moving, exposed)
         plans = [Plan(1 / standing.worth, standing)] if standing else []
-        if self._attacker.speed:
-            under_way = self.best(yards, loaded, True, target_moving, exposed)
-            for stop in reversed(self._stops[: bisect_left(self._stops, yards)]):
-                if there := self.best(stop, loaded, False, False, exposed):
-                    travel = ceil((yards - stop) / self._attacker.speed)
-                    arriving = self.best(stop, loaded, True, target_moving, exposed)
-                    done = (travel - 1) * _worth(under_way) + _worth(arriving)
-                    plans.append(Plan(travel + (1 - done) / there.worth if done < 1 else travel / done, close_to=stop))
+        if self._attacker.speed and yards > 1:
+            plans += self._closing(yards, plans[0].turns if plans else inf, loaded, target_moving, exposed)
         if spare and (reloaded := self.plan(yards, loaded | spare, 0, target_moving, exposed)):
             plans.append(Plan(reloaded.turns + self._field.settings["Reload turns"], reload=True))
         return min(plans, key=lambda plan: plan.turns, default=None)
 
+    def _closing(self, yards: int, to_beat: float, loaded: int, target_moving: bool, exposed: bool) -> list[Plan]:
+        """The best place to close to, if that takes fewer turns than `to_beat`. Of equal places, the furthest.
+
+        Nearer is never worse, so most places need no look: of those that take as long to reach, the nearest is best,
+        and none is better than one yard.
+        """
+
+        def turns(stop: int, travel: int) -> float:
+            there = _worth(self.best(stop, loaded, False, self._target.darts, exposed))
+            if not there:
+                return inf
+            under_way = _worth(self.best(yards, loaded, True, target_moving, exposed)) if travel > 1 else 0.0
+            done = (travel - 1) * under_way + _worth(self.best(stop, loaded, True, target_moving, exposed))
+            return travel + (1 - done) / there if done < 1 else travel / done
+
+        nearer, best = reversed(self._stops[: bisect_left(self._stops, yards)]), None
+        for travel, alike in groupby(nearer, key=lambda stop: ceil((yards - stop) / self._attacker.speed)):
+            stops = list(alike)
+            if turns(1, travel) < to_beat and (needed := turns(stops[-1], travel)) < to_beat:
+                to_beat, best = needed, (travel, stops)
+        if best is None:
+            return []
+        travel, stops = best
+        while len(stops) > 1 and turns(stops[-2], travel) <= to_beat:
+            stops.pop()
+        return [Plan(to_beat, close_to=stops[-1])]
+
     def _best(self, yards: int, loaded: int, moving: bool, target_moving: bool, exposed: bool) -> Volley | None:
         """On the move nobody aims, or spends limited shots at a distance."""
-        weapons, guard = self._attacker.weapons, usual_guard(self._target)
-        best = None
+        weapons, most, chosen = self._attacker.weapons, 0.0, None
         for together in self._volleys:
-            ready = [index for index in together if loaded >> index & 1]
+            ready = [index for index in together if loaded >> index & 1 and yards <= weapons[index].max_range]
             if moving:
                 ready = [index for index in ready if weapons[index].melee or weapons[index].shots is None]
-            can_aim = not moving and any(not weapons[index].melee for index in ready)
-            for aim in range(1 + can_aim):
-                for at_generator in (False, True)[: 1 + exposed]:
-                    situation = Situation(yards, aim, moving, at_generator, target_moving, guard)
-                    worths = {index: worth for index in ready if (worth := self._worth(index, situation))}
-                    used = [weapons[index] for index in worths]
-                    casting = max([it.casting for it in used], default=0)
-                    worth = fsum(worths.values()) / (casting + aim + 1)
-                    if worth > _worth(best):
-                        braced, melee = any(it.braced for it in used), any(it.melee for it in used)
-                        decoyed = any(it.effects.prism or it.effects.homing is not None for it in used)
-                        best = Volley(tuple(worths), worth, casting, aim, at_generator, braced, melee, decoyed)
-        return best
+            if not ready:
+                continue
+            can_aim = not moving and not all(weapons[index].melee for index in ready)
+            for aim, at_generator in product(range(1 + can_aim), (False, True)[: 1 + exposed]):
+                worths = [self._worth_at(weapons[it], yards, aim, moving, at_generator, target_moving) for it in ready]
+                if fsum(worths) / (aim + 1) > most:
+                    useful = tuple(compress(ready, worths))
+                    casting = max([weapons[index].casting for index in useful])
+                    if (worth := fsum(worths) / (casting + aim + 1)) > most:
+                        most, chosen = worth, (useful, casting, aim, at_generator)
+        if not chosen:
+            return None
+        useful, casting, aim, at_generator = chosen
+        braced = melee = decoyed = False
+        for it in map(weapons.__getitem__, useful):
+            braced, melee = braced or it.braced, melee or it.melee
+            decoyed = decoyed or it.effects.prism or it.effects.homing is not None
+        return Volley(useful, most, casting, aim, at_generator, braced, melee, decoyed)
 
-    def _worth_of(self, index: int, situation: Situation) -> float:
-        attack = self._attack_in_band(self._attacker.weapons[index], situation)
+    def _worth_at(
+        self, weapon: Weapon, yards: int, aim: int, moving: bool, at_generator: bool, target_moving: bool
+    ) -> float:
+        """Cases that make no difference to this weapon are worked out as one."""
+        moving = moving and (weapon.braced or (weapon.rof > 1 and not self._attacker.tek))
+        if weapon.melee:
+            return self._worth(weapon, 1, 0, moving, at_generator, False)
+        return self._worth(weapon, yards, aim, moving, at_generator, target_moving)
+
+    def _worth_of(
+        self, weapon: Weapon, yards: int, aim: int, moving: bool, at_generator: bool, target_moving: bool
+    ) -> float:
+        situation = Situation(yards, aim, moving, at_generator, target_moving, usual_guard(self._target))
+        attack = self._field.attack(self._attacker, weapon, self._target, situation)
         return estimate(attack, self._target, self._field).worth if attack else 0.0
+
+
+def _whole_yards(distances: Iterable[float]) -> list[int]:
+    return sorted({floor(yards) for yards in distances if 1 <= yards < FURTHEST} | {FURTHEST})
+
+
+def _edge(edges: list[int], yards: int) -> int:
+    return edges[bisect_left(edges, yards, 0, len(edges) - 1)]
 
 
 def _worth(volley: Volley | None) -> float:

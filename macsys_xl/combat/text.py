@@ -1,5 +1,6 @@
 """Odds and duels as lines for the terminal."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +11,10 @@ from typing import Any
 from macsys_xl.wording import counted, listed, plain, signed
 
 Record = Mapping[str, Any]
+PAGE_WIDTH = 80  # where there is no terminal to ask
+_LABEL = re.compile("  (To hit|Result|Effects|Damage|Hits)  +")
 _BAR = 40
+_NAME_END = 14
 _MOST_BARS = 12
 _RARE = 0.005  # a tail this thin is one bar
 
@@ -23,9 +27,14 @@ def percent(chance: float) -> str:
 
 
 def wrapped(lines: Iterable[str], width: int | None) -> Iterator[str]:
+    """A line with a label runs on under its text."""
     for line in lines:
-        indent = " " * (len(line) - len(line.lstrip()) + 2)
-        yield from textwrap.wrap(line, width, subsequent_indent=indent) if width and len(line) > width else [line]
+        label = _LABEL.match(line)
+        indent = " " * (label.end() if label else len(line) - len(line.lstrip()) + 2)
+        if width and len(line) > width:
+            yield from textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        else:
+            yield line
 
 
 def _histogram(bars: Mapping[str, float]) -> Iterator[str]:
@@ -113,7 +122,11 @@ def _weapon_lines(attack: Record) -> Iterator[str]:
     (_, roll), *terms = attack["terms"]
     made_of = ", ".join([f"skill {roll}", *(f"{name} {signed(amount)}" for name, amount in terms)])
     yield f"  To hit   {attack['skill']}, {percent(attack['success'])}: {made_of}"
-    yield "  Defense  " + ("{name} {roll}".format_map(attack["defense"]) if attack["defense"] else "none")
+    yield f"  Defense  {_defense(**attack['defense']) if attack['defense'] else 'none'}"
+
+
+def _defense(name: str, roll: int, pd: int) -> str:
+    return f"{roll}: {name} with PD {pd}" if pd else f"{roll}: {name} alone" if name == "PD" else f"{roll}: {name}"
 
 
 def duel_lines(duel: Record) -> Iterator[str]:
@@ -126,19 +139,13 @@ def duel_lines(duel: Record) -> Iterator[str]:
         f"from {duel['range']:,} yd{weather}, seed {duel['seed']}."
     )
     yield ""
-    width = max(len(side["name"]) for side in sides) + 7
-    for label, it in [*((f"Won by {side['name']}", side) for side in sides), ("Draw", duel["draw"])]:
+    labels = [f"Won by {_short(side['name'])}" for side in sides]
+    width = max(map(len, labels))
+    for label, it in zip([*labels, "Draw"], [*sides, duel["draw"]], strict=True):
         low, high = map(percent, it["interval"])
         yield f"  {label:<{width}} {percent(it['rate']):>6}   95% interval {low} to {high}"
-    yield ""
-    for side in sides:
-        who = listed(f"{it['count']} x " * (it["count"] > 1) + it["name"] for it in side["fighters"][:8])
-        more = f", and {len(side['fighters']) - 8} more" * (len(side["fighters"]) > 8)
-        if sum(it["count"] for it in side["fighters"]) > 1:
-            lost = f"{side['mean_lost']:.1f} on average, {side['mean_exploded']:.1f} of them by explosion"
-            yield f"Losses of {side['name']} ({who}{more}): {lost}."
-        elif side["mean_exploded"]:
-            yield f"{who} explodes in {percent(side['mean_exploded'])} of fights."
+    losses = list(_losses(sides))
+    yield from ["", *losses] if losses else []
     if turns := duel["turns"]:
         yield ""
         yield f"A win takes {turns['mean']:.1f} turns on average, and nine in ten take {turns['p90']} or fewer."
@@ -146,3 +153,19 @@ def duel_lines(duel: Record) -> Iterator[str]:
     if duel["draw"]["fights"]:
         yield f"A draw: neither side could hurt the other, or both still stood after {duel['turn_limit']} turns."
     yield from (*duel["notes"], duel["rules"])
+
+
+def _short(name: str) -> str:
+    """Both ends of a long name, since either may tell the sides apart."""
+    return name if len(name) <= 2 * _NAME_END + 1 else f"{name[:_NAME_END]}…{name[-_NAME_END:]}"
+
+
+def _losses(sides: Sequence[Record]) -> Iterator[str]:
+    for side in sides:
+        who = listed(f"{it['count']} x " * (it["count"] > 1) + it["name"] for it in side["fighters"][:8])
+        more = f", and {len(side['fighters']) - 8} more" * (len(side["fighters"]) > 8)
+        if sum(it["count"] for it in side["fighters"]) > 1:
+            lost = f"{side['mean_lost']:.1f} on average, {side['mean_exploded']:.1f} of them by explosion"
+            yield f"Losses of {_short(side['name'])} ({who}{more}): {lost}."
+        elif side["mean_exploded"]:
+            yield f"{who} explodes in {percent(side['mean_exploded'])} of fights."

@@ -12,25 +12,42 @@ col = pl.col
 
 def derived(characters: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
     """Every mage has a suit. For the other classes its figures are null."""
-    settings = rules.settings
-    dodge = lesser(col("free_move"), col("suit_roll") // settings["Dodge divisor"])
-    dodge = whole(dodge + col("trait_active_defenses") + col("gear_dodge")).clip(lower_bound=0)
-    pd = whole(settings["Suit PD"] + col("gear_pd"))
-    mph_per_move = settings["Suit MPH per Move"] + col("gear_suit_speed")
-    suit = {
-        "suit_mph_per_move": mph_per_move,
-        "suit_mph": col("free_move") * mph_per_move + col("gear_mph"),
-        "suit_pd": pd,
-        "suit_dr": whole(settings["Suit DR"] + col("gear_suit_dr")),
-        "suit_energy_dr": whole(col("gear_suit_energy_dr")),
-        "suit_dodge": dodge,
-        "suit_defense": capped_defense(dodge, pd, rules),
-        "suit_sensor_miles": pl.lit(settings["Sensor miles"]),
-        "suit_roll": col("suit_roll"),
-    }
+    suit = {**_sensors(rules), **_speed(rules), **_armor(rules), **_defense(rules)}
     return characters.with_columns(
         pl.when(col("class") == "Mage").then(figure).alias(name) for name, figure in suit.items()
     )
+
+
+def _sensors(rules: Rulebook) -> dict[str, pl.Expr]:
+    """Much like a mecha, a suit scans at a standard range of 5 miles."""
+    return {"suit_sensor_miles": pl.lit(rules.settings["Sensor miles"])}
+
+
+def _speed(rules: Rulebook) -> dict[str, pl.Expr]:
+    """Its speed in miles per hour is the mage's base Move x 12. Speed Boost adds another multiplier."""
+    mph_per_move = rules.settings["Suit MPH per Move"] + col("gear_suit_speed")
+    return {"suit_mph_per_move": mph_per_move, "suit_mph": col("free_move") * mph_per_move + col("gear_mph")}
+
+
+def _armor(rules: Rulebook) -> dict[str, pl.Expr]:
+    """It provides DR 65. Armor Plating boosts that, and a Force Screen adds DR against energy weapons only."""
+    return {
+        "suit_dr": whole(rules.settings["Suit DR"] + col("gear_suit_dr")),
+        "suit_energy_dr": whole(col("gear_suit_energy_dr")),
+    }
+
+
+def _defense(rules: Rulebook) -> dict[str, pl.Expr]:
+    """It provides PD 6. The Battlesuit skill affects dodging: Dodge is Move or half that skill, whichever is less."""
+    pd = whole(rules.settings["Suit PD"] + col("gear_pd"))
+    dodge = lesser(col("free_move"), col("suit_roll") // rules.settings["Dodge divisor"])
+    dodge = whole(dodge + col("trait_active_defenses") + col("gear_dodge")).clip(lower_bound=0)
+    return {
+        "suit_roll": col("suit_roll"),
+        "suit_pd": pd,
+        "suit_dodge": dodge,
+        "suit_defense": capped_defense(dodge, pd, rules),
+    }
 
 
 def amplified(spells: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:

@@ -11,24 +11,40 @@ col = pl.col
 
 
 def derived(characters: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
-    settings, loads = rules.settings, rules.ladder("Encumbrance")
-    load_per_st = col("load") / col("st")
+    """Move is Basic Speed rounded down, less encumbrance. Dodge is Move."""
+    least = rules.settings["Least Move"]
     return (
-        characters.with_columns(
-            **{f"{stat.lower()}_cost": stat_cost(col(stat.lower()), rules) for stat in CHARACTER_STATS},
-            **strength_damage(col("st"), rules),
-            basic_speed=(col("dx") + col("ht")) / settings["Basic Speed divisor"],
-            encumbrance=row_above(loads, "pounds_per_st", col("name"), load_per_st),
-            move_penalty=row_above(loads, "pounds_per_st", col("move_penalty"), load_per_st),
-            most_load=col("st") * pl.lit(loads["pounds_per_st"].max(), pl.Float64),
-            will=whole(col("iq") + col("trait_will")),
-            hp=whole(col("ht") + col("trait_hp")),
-            fatigue=whole(col("st") + col("trait_fatigue")),
-        )
-        .with_columns(free_move=whole(col("basic_speed") + col("trait_move")).clip(lower_bound=settings["Least Move"]))
-        .with_columns(move=(col("free_move") - col("move_penalty")).clip(lower_bound=settings["Least Move"]))
+        characters.with_columns(**_stat_costs(rules), **_from_stats(rules), **_encumbrance(rules))
+        .with_columns(free_move=whole(col("basic_speed") + col("trait_move")).clip(lower_bound=least))
+        .with_columns(move=(col("free_move") - col("move_penalty")).clip(lower_bound=least))
         .with_columns(dodge=col("move") + whole(col("trait_active_defenses")))
     )
+
+
+def _stat_costs(rules: Rulebook) -> dict[str, pl.Expr]:
+    """There are four stats: Strength, Dexterity, Intelligence and Health."""
+    return {f"{stat.lower()}_cost": stat_cost(col(stat.lower()), rules) for stat in CHARACTER_STATS}
+
+
+def _from_stats(rules: Rulebook) -> dict[str, pl.Expr]:
+    """Damage follows ST. Basic Speed is (DX + HT) / 4. Will is IQ, hit points are HT, and Fatigue is ST."""
+    return {
+        **strength_damage(col("st"), rules),
+        "basic_speed": (col("dx") + col("ht")) / rules.settings["Basic Speed divisor"],
+        "will": whole(col("iq") + col("trait_will")),
+        "hp": whole(col("ht") + col("trait_hp")),
+        "fatigue": whole(col("st") + col("trait_fatigue")),
+    }
+
+
+def _encumbrance(rules: Rulebook) -> dict[str, pl.Expr]:
+    """A load is measured in pounds for each point of ST. Nobody carries more than the last level."""
+    levels, load_per_st = rules.ladder("Encumbrance"), col("load") / col("st")
+    return {
+        "encumbrance": row_above(levels, "pounds_per_st", col("name"), load_per_st),
+        "move_penalty": row_above(levels, "pounds_per_st", col("move_penalty"), load_per_st),
+        "most_load": col("st") * pl.lit(levels["pounds_per_st"].max(), pl.Float64),
+    }
 
 
 def laws(rules: Rulebook) -> list[Law]:

@@ -37,7 +37,11 @@ def _str_needed(lift: pl.Expr, rules: Rulebook) -> pl.Expr:
 
 
 def fitted(weapons: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
-    """What a weapon's mods cost, and the STR that it needs with them."""
+    """What a weapon's mods cost, and the STR that it needs with them.
+
+    A Stabilizer lets a mecha fire a ballistic or missile weapon one weight category heavier, but only while braced.
+    A Sub-generator does so for an energy weapon, but can explode. An Anti-blast Casing contains such an explosion.
+    """
     mods, readable = _mods(rules), ~col("mods_bad")
     cost = sum((if_so(_has(mod), pl.lit(mod["cost"], pl.Float64)) for mod in mods), start=pl.lit(0.0))
     lift = pl.max_horizontal(pl.lit(0), *(if_so(_has(mod), mod["lifts"] or 0) for mod in mods))

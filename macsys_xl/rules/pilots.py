@@ -11,7 +11,11 @@ col = pl.col
 
 
 def bonded(mecha: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
-    """A mecha's type, whether its pilot is attuned to it, and what the pilot pays for it."""
+    """A mecha's type, whether its pilot is attuned to it, and what the pilot pays for it.
+
+    Machinists and teks receive a free 100-point mecha; one of 150 costs 20 points, and one of 200 costs 30.
+    A tek is attuned to their personal tek mecha, and to any other that they have a relationship with.
+    """
     tiers = rules.table("Mecha Tiers").drop_nulls("budget")
     no_pilot = col("pilot").is_null() & ~col("pilot_bad")
     pilot_is_tek = pl.when(no_pilot).then(False).otherwise(col("pilot_class") == "Tek")

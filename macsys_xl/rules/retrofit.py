@@ -7,6 +7,7 @@ from macsys_xl.tables.laws import Law, Row
 from macsys_xl.tables.rulebook import Rulebook
 
 col = pl.col
+KINDS = {"Upgrade": "upgrades", "Ability": "abilities", "Skill": "skills"}
 
 
 def fee(price: pl.Expr, rules: Rulebook) -> pl.Expr:
@@ -14,16 +15,17 @@ def fee(price: pl.Expr, rules: Rulebook) -> pl.Expr:
     return -(-price.clip(lower_bound=0) * int(rules.settings["Retrofit fee percent"]) // 100)
 
 
+def _designation_may(kind: pl.Expr) -> pl.Expr:
+    """Humans and Cyborgs may retrofit upgrades, machines abilities and skills too, and altered humans nothing."""
+    return pl.coalesce(pl.when(kind == name).then(f"retrofits_{plural}") for name, plural in KINDS.items())
+
+
 def with_retrofit(rows: pl.DataFrame, kind: pl.Expr, rules: Rulebook) -> pl.DataFrame:
     """From `price` to `cost`. A retrofitted row is no longer `active`: its price is refunded, and the fee stays spent.
 
     `kind` is Upgrade, Ability or Skill. A retrofit that is refused does not happen, unless the GM waives the refusal.
     """
-    designation_may = pl.coalesce(
-        pl.when(kind == name).then(f"retrofits_{plural}")
-        for name, plural in (("Upgrade", "upgrades"), ("Ability", "abilities"), ("Skill", "skills"))
-    )
-    may = pl.lit(rules.settings["Retrofit allowed"]) & designation_may & (col("price") > 0)
+    may = pl.lit(rules.settings["Retrofit allowed"]) & _designation_may(kind) & (col("price") > 0)
     happens = col("retrofit") & (may | col("retrofit_waived"))
     return rows.with_columns(
         retrofit_kind=kind,
@@ -39,7 +41,7 @@ def retrofit_law(rules: Rulebook) -> Law:
             return "The setting Retrofit allowed is no. Clear this cell, or ask the GM to change it."
         if row["price"] is not None and row["price"] <= 0:
             return f"{row['label']} has no price to refund, so it cannot be retrofitted. Clear this cell."
-        what = {"Upgrade": "upgrades", "Ability": "abilities", "Skill": "skills"}[row["retrofit_kind"]]
+        what = KINDS[row["retrofit_kind"]]
         return f"{row['owner_name']}'s designation, {row['designation']}, may not retrofit {what}. Clear this cell."
 
     return Law("retrofit-not-allowed", "retrofit", col("retrofit_refused") & col("build").is_not_null(), why)

@@ -13,27 +13,36 @@ LONG_RANGE = ["Ballistic", "Beam"]
 
 
 def priced(weapons: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
-    """Limited ammunition discounts one weapon's price, rounded up. Mods come after, and are paid per weapon."""
-    limited = col("ammo").is_not_null()
-    base_price = (
-        pl.when(limited).then(share_up(col("list_cost"), "ammo_price_share")).when(~col("ammo_bad")).then("list_cost")
-    )
-    capacity = greater(col("ammo_least_shots"), col("ammo_shots_per_rof") * col("rof"))
+    """A weapon's point value is listed in its table. Mods come after any discount, and are paid per weapon."""
     weapons = (
         mods.fitted(weapons, rules)
-        .with_columns(
-            base_price=base_price,
-            shots=pl.when(limited).then(capacity).otherwise("shots"),
-            reloads=pl.when(limited)
-            .then("ammo_reloads")
-            .when(col("shots").is_not_null())
-            .then(rules.settings["Reloads carried"]),
-            **_damage(),
-        )
+        .with_columns(base_price=_discounted(), shots=_capacity(), reloads=_reloads(rules), **_damage())
         .with_columns(list_price=(col("base_price") + col("mods_cost")) * col("qty"))
     )
     ranged = pl.when(col("class") != "Melee").then("max_range")
     return with_bands(loadout.paid(weapons, rules), col("dice"), ranged, rules)
+
+
+def _has_limited_ammo() -> pl.Expr:
+    return col("ammo").is_not_null()
+
+
+def _discounted() -> pl.Expr:
+    """Limited ammunition multiplies one weapon's price by 3/4, 2/3 or 1/2, rounded up."""
+    discounted = share_up(col("list_cost"), "ammo_price_share")
+    return pl.when(_has_limited_ammo()).then(discounted).when(~col("ammo_bad")).then("list_cost")
+
+
+def _capacity() -> pl.Expr:
+    """Its capacity is 10 shots or 5 x RoF, whichever is higher; if very limited, 5 shots or 3 x RoF."""
+    capacity = greater(col("ammo_least_shots"), col("ammo_shots_per_rof") * col("rof"))
+    return pl.when(_has_limited_ammo()).then(capacity).otherwise("shots")
+
+
+def _reloads(rules: Rulebook) -> pl.Expr:
+    """Mecha come with one reload, unless the weapon is nonreloadable."""
+    carried = pl.when(col("shots").is_not_null()).then(rules.settings["Reloads carried"])
+    return pl.when(_has_limited_ammo()).then("ammo_reloads").otherwise(carried)
 
 
 def _damage() -> dict[str, pl.Expr]:

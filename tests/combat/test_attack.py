@@ -166,10 +166,10 @@ def test_only_a_tek_keeps_full_rof_on_the_move(piloted):
 
 
 def test_a_tek_parries_at_any_time_and_pd_stands_alone(piloted):
-    assert piloted.attack("Sword", target="T", yards=3)["defense"] == {"name": "Parry", "roll": 10 + 4}
-    assert piloted.attack("Sword", target="M", yards=3)["defense"] == {"name": "Dodge", "roll": 5 + 4}
-    assert piloted.attack("Gun", target="T")["defense"] == {"name": "Dodge", "roll": 7 + 4}
-    assert piloted.attack("Gun", target="T", guard=Guard.NONE)["defense"] == {"name": "PD", "roll": 4}
+    assert piloted.attack("Sword", target="T", yards=3)["defense"] == {"name": "Parry", "roll": 10 + 4, "pd": 4}
+    assert piloted.attack("Sword", target="M", yards=3)["defense"] == {"name": "Dodge", "roll": 5 + 4, "pd": 4}
+    assert piloted.attack("Gun", target="T")["defense"] == {"name": "Dodge", "roll": 7 + 4, "pd": 4}
+    assert piloted.attack("Gun", target="T", guard=Guard.NONE)["defense"] == {"name": "PD", "roll": 4, "pd": 0}
 
 
 def test_a_tek_feints_and_uses_martial_arts(piloted):
@@ -186,7 +186,7 @@ def test_a_battlesuit_amplifies_spells(piloted):
     attack = piloted.attack("Fireball", "Mage", "A", yards=10)
     assert (attack["dice"], attack["max_range"], attack["casting"]) == ("3dx100", 5000, {"roll": 14, "turns": 3})
     resisted = piloted.attack("Frostbite", "Mage", "A", yards=4)
-    assert (resisted["skill"], resisted["defense"]) == (10, {"name": "resistance", "roll": 10})
+    assert (resisted["skill"], resisted["defense"]) == (10, {"name": "resistance", "roll": 10, "pd": 0})
 
 
 def test_a_force_screen_stops_only_ranged_energy_weapons(piloted):
@@ -209,7 +209,52 @@ def test_a_family_keeps_its_effect_unless_the_sheet_has_the_column(arena, armor,
     assert hit(yard, "Bolt", "B", 300)[0] == injury
 
 
-def test_a_volley_with_too_many_endings_is_refused(yard, monkeypatch):
-    monkeypatch.setattr("macsys_xl.combat.exact.MOST_CASES", 1000)
-    with pytest.raises(MacsysError, match="the limit is 1,000"):
-        yard.volley("Chain", target="Layered")
+def test_a_volley_with_too_many_endings_is_refused_before_any_is_counted(arena, armor, monkeypatch):
+    monkeypatch.delattr("macsys_xl.combat.odds.outcome")
+    loadouts = {"A": [*armor(10), "Gun", {"Item": "Chain", "Qty": 40, "Link": "x"}], "B": armor(10, 400)}
+    yard = arena(loadouts, {name: {"Budget": 900} for name in loadouts})
+    with pytest.raises(MacsysError, match=r"Chain against B .* the limit is 20,000,000,000"):
+        yard.volley(None)
+
+
+def test_long_bursts_against_thick_ablative_armor_are_counted(arena, armor):
+    yard = arena({"A": [*armor(10), {"Item": "Chain", "Qty": 4, "Link": "x"}], "B": [*armor(0, 30), "Gun"]})
+    assert sum(chance for _, chance in yard.volley("Chain")["damage"]) == pytest.approx(1, abs=1e-11)
+
+
+def test_unlike_weapons_in_a_link_agree_with_icepool(arena, armor):
+    def torch(injury, standard, ablative, roll):
+        left = roll * 20 - ablative // 10
+        return injury + left - standard // 10, standard - left // 10, max(ablative - roll * 2, 0)
+
+    def beam(injury, standard, ablative, roll):
+        return injury + max(roll * 30 - ablative // 2 - standard // 2, 0), standard, max(ablative - roll * 3, 0)
+
+    yard = arena({"A": [*armor(10), *({"Item": it, "Link": "x"} for it in ("Torch", "Beam"))], "B": armor(5, 2)})
+    state, three = icepool.Die([(0, 50, 30)]), 3 @ icepool.d6
+    for struck, skill, critical in ((torch, 16, 6), (beam, 14, 4)):
+        lands = icepool.map(
+            lambda roll, dodge, skill=skill, critical=critical: roll <= critical or (roll <= skill and dodge > 9),
+            three,
+            three,
+        )
+        state = icepool.map(
+            lambda now, hit, roll, struck=struck: struck(*now, roll) if hit else now,
+            *(state, lands, 2 @ icepool.d6),
+            star=False,
+        )
+    expected = state.marginals[0].map(lambda injury: min(injury, 320 + 160 + 1))
+    found = dict(yard.volley("x")["damage"])
+    assert found == pytest.approx({it: float(expected.probability(it)) for it in expected.outcomes()})
+
+
+def test_a_burst_cut_short_is_still_one_burst(arena, armor):
+    six = {"Name": "Six", "Family": "Machine Gun", "Weight": "Light", "Cost": 1, "Damage": "1d", "RoF": 6}
+    yard = arena({"A": [*armor(10), "Six"], "B": armor(10)}, Weapons=[six])
+    lands = 4 * 3 + (52 * 3 + 140 * 1) * 135 / 216  # at skill 14: criticals, success by 6, any other success
+    assert yard.volley("Six", moving=True)["mean_hits"] == pytest.approx(lands / 216)
+
+
+def test_a_missile_spell_is_halved_beyond_half_range(piloted):
+    shares = [piloted.attack("Fireball", "Mage", "A", yards=yards)["damage_share"] for yards in (2500, 2501)]
+    assert shares == [1, 0.5]

@@ -77,3 +77,10 @@ def test_a_mistake_in_the_workbook_stops_a_fight(cli, tmp_path, arena, armor, ta
 
 def test_only_the_impossible_and_the_certain_show_as_such():
     assert [percent(chance) for chance in (0, 1e-9, 0.5, 0.99999, 1)] == ["0%", "<0.1%", "50.0%", ">99.9%", "100%"]
+
+
+def test_reports_fit_80_columns_and_name_pd(cli, example):
+    duel = cli("duel", example(), "Tess Okoro, Ione Marsh, Wren, Tess Okoro", "Raiders", "--fights", 5, "--log").out
+    odds = cli("odds", example(), "Longshot", "Wren", "--aim", 3, "--target-moving", "--cloud").out
+    assert max(map(len, (duel + odds).splitlines())) <= 80
+    assert ": Dodge with PD 4" in odds

@@ -1,5 +1,5 @@
 import re
-from math import sqrt
+from math import ceil, sqrt
 from statistics import fmean, pstdev
 
 import pytest
@@ -8,6 +8,7 @@ from macsys_xl.combat.attack import Situation
 from macsys_xl.combat.duel import win_rate
 from macsys_xl.combat.fight import Fight
 from macsys_xl.combat.muster import builds_called
+from macsys_xl.combat.tactics import Tactics
 from macsys_xl.errors import MacsysError
 
 SURE = {"Stock pilot skill": 30, "Highest defense": 0, "Shock turns": 0, "Knockout bonus": 30}
@@ -152,3 +153,35 @@ def test_too_large_a_battle_is_refused(arena, armor, crew):
         yard.duel("Mage", "Mage")
     with pytest.raises(MacsysError, match="1,000,000 fights"):
         yard.duel("A", "A", fights=10**9)
+
+
+def test_a_mage_holds_a_spell_while_closing(arena, armor, crew):
+    found = arena({"B": armor(40)}, {"B": {"Frame": "Extra-heavy"}}, **crew).duel("Mage", yards=400)
+    skills = [int(skill) for skill in re.findall(r"at skill (-?\d+)", "\n".join(found.log))]
+    assert len(skills) == 2
+    assert min(skills) >= 13
+
+
+def test_a_battlesuit_is_a_moving_target_while_its_mage_casts(arena, armor, crew):
+    found = arena({"B": [*armor(40), "Pea"]}, settings={"Suit DR": 0, "MPH per SPD": 0}, **crew)
+    log = "\n".join(line for seed in range(5) for line in found.duel("Mage", yards=1, seed=seed).log)
+    skills = re.findall(r"Mage casts.*\n(?:Turn.*\n)?  B attacks .* at skill (\d+)", log)
+    assert set(skills) == {"6"}  # 12, +2 for AESA, and -8 for 1 yard and 30 a turn
+
+
+def test_closing_in_finds_the_best_of_all_distances(arena, armor):
+    yard = arena({"A": [*armor(10), "Sword", "Spread", "Torch"], "B": armor(15)})
+    tactics = Tactics(yard.fighter("A"), yard.fighter("B"), yard.field)
+
+    def worth(yards, moving):
+        volley = tactics.best(yards, 0b111, moving, False, False)
+        return volley.worth if volley else 0
+
+    def turns(start, stop):
+        travel = ceil((start - stop) / 20)
+        done = travel and (travel - 1) * worth(start, True) + worth(stop, True)
+        return travel + (1 - done) / worth(stop, False) if done < 1 else travel / done
+
+    for start in (3, 15, 45, 100, 300):
+        best = min(turns(start, stop) for stop in (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 45, 70, 100) if stop <= start)
+        assert tactics.plan(start, 0b111, 0, False, False).turns == pytest.approx(best)

@@ -5,7 +5,7 @@ import icepool
 import pytest
 
 from macsys_xl.combat.bursts import burst, shot_groups
-from macsys_xl.combat.rolls import critical_chance, feint, quick_contest, success_chance, totals
+from macsys_xl.combat.rolls import critical_chance, feint, quick_contest, results, success_chance, totals
 from macsys_xl.tables.settings import built_in_settings
 
 RULES = built_in_settings()
@@ -81,3 +81,31 @@ def test_a_feint_lowers_defense_by_the_difference_of_margins():
         if max(14 - ours, 0) - max(10 - theirs, 0) == 3
     )
     assert feint(14, 10, RULES)[3] == Fraction(ways, 216**2)
+
+
+@pytest.mark.parametrize("equal", [True, False])
+@pytest.mark.parametrize("skill", range(-9, 23))
+def test_every_roll_at_every_skill(skill, equal):
+    def verdict(roll):
+        if roll >= 17 or roll >= skill + 10:
+            return False, roll == 18
+        if roll == 3 or (roll, True) in ((4, skill >= 14), (5, skill >= 15), (6, skill >= 16)):
+            return True, True
+        return roll == 4 or roll < skill + equal, False
+
+    found = results(skill, {**RULES, "Equal roll succeeds": equal})
+    assert [(it.success, it.critical) for it in found] == [verdict(roll) for roll in range(3, 19)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "rof", "ways"),
+    [
+        ({"Advanced bursts": True}, 10, 20 * 10 + 140 * (2 + 2 + 1) + 36 * (1 + 1 + 0)),
+        ({"Advanced bursts": True}, 19, 20 * 19 + 140 * (4 * 2 + 1) + 36 * 4),
+        ({"Advanced bursts": True}, 107, 20 * 107 + 140 * (25 + 25 + 3) + 36 * (12 + 12 + 1)),
+        ({}, 21, 20 * 21 + 140 * (10 + 1) + 36 * 5),
+        ({"Equal roll succeeds": False}, 20, 20 * 20 + 115 * 10 + (25 + 36) * 5),  # a 12 fails by 0
+    ],
+)
+def test_bursts_at_skill_12_by_hand(changes, rof, ways):
+    assert burst(12, rof, {**RULES, **changes}).mean_hits == pytest.approx(ways / 216)

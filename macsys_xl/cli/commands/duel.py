@@ -29,7 +29,7 @@ def command(
     assessed = assess_file(book, rules)
     from macsys_xl.combat.duel import duel, duel_record
     from macsys_xl.combat.muster import builds_called
-    from macsys_xl.combat.text import duel_lines, wrapped
+    from macsys_xl.combat.text import PAGE_WIDTH, duel_lines, wrapped
 
     sides = builds_called(assessed, first), builds_called(assessed, second)
     found = duel(assessed, *sides, fights=fights, seed=seed, yards=yards, fog=fog)
@@ -40,4 +40,4 @@ def command(
     if form == OutputFormat.JSON:
         print_json(record)
     else:
-        say("\n".join(wrapped(duel_lines(record), line_width())))
+        say("\n".join(wrapped(duel_lines(record), line_width() or PAGE_WIDTH)))

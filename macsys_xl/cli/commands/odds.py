@@ -71,4 +71,4 @@ def command(
     if form == OutputFormat.JSON:
         print_json(odds)
     else:
-        say("\n".join(text.wrapped(lines, line_width())))
+        say("\n".join(text.wrapped(lines, line_width() or text.PAGE_WIDTH)))
