@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from macsys_xl.batch import Progress, assess_file, run_batch
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, workbook_paths
-from macsys_xl.outputs import make_folder_for, output_paths
+from macsys_xl.outputs import make_folder_for, output_paths, require_replaceable
 from macsys_xl.report.outcome import Report
 
 if TYPE_CHECKING:
@@ -55,9 +55,8 @@ def show(path: PathLike, name: str | None = None, *, rules: PathLike | None = No
     """Every figure of a workbook's builds, or of the one named, and where it comes from."""
     assessed = assess_file(path, rules)
     from macsys_xl.report.records import records
-    from macsys_xl.report.selection import builds_named
 
-    return records(assessed, None if name is None else builds_named(assessed.builds, name))
+    return records(assessed, name)
 
 
 def _inputs(paths: Paths, report: PathLike | None) -> dict[Path, Path]:
@@ -65,8 +64,6 @@ def _inputs(paths: Paths, report: PathLike | None) -> dict[Path, Path]:
     files = workbook_paths(paths)
     if report is None:
         return files
-    from macsys_xl.report.batch_report import require_replaceable
-
     with about(report):
         require_replaceable(Path(report))
     return {file: relative for file, relative in files.items() if file.resolve() != Path(report).resolve()}
@@ -74,7 +71,7 @@ def _inputs(paths: Paths, report: PathLike | None) -> dict[Path, Path]:
 
 def _reported(reports: list[Report], path: PathLike | None) -> list[Report]:
     if path is not None:
-        from macsys_xl.report.batch_report import write_report
+        from macsys_xl.batch_report import write_report
 
         try:
             write_report(Path(path), reports)

@@ -52,3 +52,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     for root, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         yield from filter(is_workbook, (Path(root, name) for name in names))
+
+
+def is_same_file(one: PathLike, other: PathLike) -> bool:
+    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)

@@ -1,10 +1,12 @@
-"""Where the results of a batch go."""
+"""Where results go, and which files they may replace."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike
+from macsys_xl.tables.survey import is_our_report
+from macsys_xl.workbook.read import open_book
 
 
 def output_paths(
@@ -41,3 +43,24 @@ def make_folder_for(target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise MacsysError(f"The folder {target.parent} cannot be made: {error.strerror}.") from None
+
+
+def require_unused(path: Path) -> None:
+    """A new workbook never replaces a file."""
+    if path.suffix.lower() != ".xlsx":
+        raise MacsysError(f"A new workbook's name ends in .xlsx, such as {path.stem or 'party'}.xlsx.")
+    if path.exists() or path.is_symlink():
+        raise MacsysError("It exists already. Pick another name, or delete it first.")
+
+
+def require_replaceable(path: Path) -> None:
+    """A report may replace an earlier report, whose every sheet is ours, and no other file."""
+    if path.suffix.lower() != ".xlsx":
+        raise MacsysError("A report's name ends in .xlsx.")
+    if path.exists():
+        try:
+            is_report = is_our_report(open_book(path))
+        except MacsysError:
+            is_report = path.is_file() and path.stat().st_size == 0
+        if not is_report:
+            raise MacsysError("It exists and is not an earlier report. Pick another name, or delete it first.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import SupportsFloat
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -48,3 +49,14 @@ def bands_text(bands: Iterable[Iterable[float]]) -> str:
     """Pairs of Power Level and range. They rise in equal steps, so the middle of a long list goes without saying."""
     said = [f"PL {plain(level)}: {plain(reach)}" for level, reach in bands]
     return ", ".join(said if len(said) <= 6 else [*said[:4], "…", said[-1]])
+
+
+def one_line(text: str) -> str:
+    """A user's text without line breaks or control characters."""
+    return text if text.isprintable() else printable(" ".join(text.split()))
+
+
+def percent(chance: SupportsFloat) -> int:
+    """A whole percent that never rounds a possibility to 0 or a risk to 100."""
+    share = float(chance)
+    return min(max(int(share * 100 + 0.5), int(share > 0)), 100 - (share < 1))

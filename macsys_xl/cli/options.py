@@ -22,8 +22,10 @@ ReportFile = Annotated[
     Path | None,
     typer.Option("--report", metavar="OUT.xlsx", help="Also write one workbook of all builds and findings."),
 ]
-AllFindings = Annotated[bool, typer.Option("--all", help="Print every finding, however many there are.")]
+InFull = Annotated[bool, typer.Option("--all", help="Print the whole list, however long it is.")]
 Out = Annotated[
     Path | None,
     typer.Option("--out", "-o", metavar="OUT", help="Write here and leave the original alone; a folder for several."),
 ]
+NewBook = Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace OUT even if it is some other file.")]

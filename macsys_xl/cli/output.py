@@ -3,9 +3,9 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import typer
 
@@ -13,7 +13,17 @@ from macsys_xl.cli.options import OutputFormat
 from macsys_xl.wording import printable
 
 if TYPE_CHECKING:
+    from macsys_xl.report.lines import Line
     from macsys_xl.report.outcome import Report
+
+
+class Result(Protocol):
+    @property
+    def exit_code(self) -> int: ...
+
+    def as_json(self) -> dict[str, Any]: ...
+
+    def lines(self) -> Iterable["Line"]: ...
 
 
 def say(text: str) -> None:
@@ -52,6 +62,18 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
                 bar.update(bar.task_ids[0], completed=done, total=total)
 
         yield advance
+
+
+def conclude(result: Result, form: OutputFormat, failures: Iterable[str] = ()) -> NoReturn:
+    """Print a result and the files that could not be done, and exit with its code."""
+    if form == OutputFormat.JSON:
+        print_json(result.as_json())
+    else:
+        width = line_width()
+        typer.echo("\n".join(line.drawn(width) for line in result.lines()))
+    for failure in failures:
+        complain(failure)
+    raise typer.Exit(result.exit_code)
 
 
 def finish(reports: Sequence["Report"], form: OutputFormat, *, in_full: bool = False) -> NoReturn:

@@ -9,8 +9,8 @@ from collections import Counter
 from hashlib import blake2b
 from typing import Any
 
-from macsys_xl.export.builds import Build, Line, attack_text
 from macsys_xl.export.escaping import foundry as text
+from macsys_xl.report.builds import Build, Line, attack_text
 from macsys_xl.wording import plain
 
 Json = dict[str, Any]

@@ -9,10 +9,10 @@ from markupsafe import escape
 
 from macsys_xl.assessment import Assessment
 from macsys_xl.combat.rolls import quick_contest
-from macsys_xl.export.builds import Build, Line, percent
-from macsys_xl.export.selection import Pair
 from macsys_xl.export.templating import Templates
-from macsys_xl.wording import printable
+from macsys_xl.report.builds import Build, Line
+from macsys_xl.report.selection import Pair
+from macsys_xl.wording import percent, printable
 
 MARK = "<!-- Exported by macsys-xl -->"
 _WORST_FIRST = ("illegal", "incomplete", "legal")

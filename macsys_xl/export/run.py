@@ -10,12 +10,12 @@ import polars as pl
 from macsys_xl.assessment import Assessment, locate
 from macsys_xl.errors import MacsysError
 from macsys_xl.export import files, foundry, html, texts
-from macsys_xl.export.builds import Build, builds_of
 from macsys_xl.export.formats import SUFFIXES, Target
-from macsys_xl.export.selection import members, paired
 from macsys_xl.export.templating import built_in_templates
 from macsys_xl.findings import Finding
 from macsys_xl.outputs import make_folder_for
+from macsys_xl.report.builds import Build, builds_of
+from macsys_xl.report.selection import members, paired
 from macsys_xl.report.tally import Tally
 
 _TEMPLATED = (Target.HTML, Target.MARKDOWN, Target.WIKI)

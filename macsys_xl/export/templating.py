@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.export import tracks
-from macsys_xl.export.builds import attack_text, damage_text
+from macsys_xl.report.builds import attack_text, damage_text
 from macsys_xl.wording import counted, listed, plain, signed
 
 BUILT_IN = Path(str(files("macsys_xl.templates")))
@@ -91,4 +91,4 @@ def _cause(error: Exception) -> str:
     if isinstance(error, TemplateNotFound):
         return f"there is no template called {error.name}."
     said = error.message if isinstance(error, TemplateSyntaxError) else str(error)
-    return f"{(said or type(error).__name__).rstrip('.')}.".replace("macsys_xl.export.builds.", "")
+    return f"{(said or type(error).__name__).rstrip('.')}.".replace("macsys_xl.report.builds.", "")

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from macsys_xl.export import escaping
-from macsys_xl.export.builds import Build
 from macsys_xl.export.templating import Templates
+from macsys_xl.report.builds import Build
 from macsys_xl.report.tables import roster_table
 
 LONGEST_MESSAGE = 2000  # Discord's limit

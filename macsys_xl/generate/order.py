@@ -1,12 +1,11 @@
-"""What a GM asks the generator for, and what comes of it."""
+"""What a GM asks the generator for, and the NPCs that come of it."""
 
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from macsys_xl.errors import MacsysError
-from macsys_xl.report.outcome import Report
 from macsys_xl.tables.cells import LONGEST_NAME
 
 MOST_NPCS = 50_000
@@ -76,26 +75,3 @@ class Made(NamedTuple):
     mecha: str | None
     mecha_budget: float | None
     mecha_spent: float | None
-
-
-@dataclass(frozen=True)
-class Generated:
-    seed: int
-    created: bool  # the workbook is new
-    squad: str | None
-    npcs: list[Made]
-    notes: list[str]  # the picks that were done without
-    match: Match | None
-    reports: list[Report]  # of the whole workbook, then of the `--rules` workbook if that has mistakes
-
-    def as_json(self) -> dict[str, Any]:
-        keys = [key.removeprefix("of_") for key in Made._fields]
-        return {
-            "seed": self.seed,
-            "created": self.created,
-            "squad": self.squad,
-            "npcs": [dict(zip(keys, npc, strict=True)) for npc in self.npcs],
-            "notes": self.notes,
-            "against": self.match._asdict() if self.match else None,
-            "workbooks": [report.as_json() for report in self.reports],
-        }

@@ -1,53 +1,69 @@
-"""What was generated, as lines for the terminal."""
+"""What was generated, as JSON and as lines for the terminal."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from macsys_xl.generate.order import Generated, Made, Match
-from macsys_xl.wording import counted, listed, plain
+from macsys_xl.generate.order import Made, Match
+from macsys_xl.report.lines import Line, aligned
+from macsys_xl.report.outcome import Report
+from macsys_xl.wording import counted, listed, percent, plain
 
 MOST_LISTED = 30
 _MOST_NOTES = 5
 _FAR = 0.15  # from the wanted win rate
 
 
-def summary_lines(done: Generated, width: int | None = None) -> Iterator[str]:
-    def wrapped(text: str, indent: str = "") -> list[str]:
-        return textwrap.wrap(
-            text, width or 10_000, initial_indent=indent, subsequent_indent=indent * 2, break_on_hyphens=False
-        )
+@dataclass(frozen=True)
+class Generated:
+    seed: int
+    created: bool  # the workbook is new
+    squad: str | None
+    npcs: list[Made]
+    notes: list[str]  # the picks that were done without
+    match: Match | None
+    reports: list[Report]  # of the whole workbook, then of the `--rules` workbook if that has mistakes
 
-    book, *others = done.reports
-    npcs = counted(len(done.npcs), "NPC") + (f" of the squad {done.squad}" if done.squad else "")
-    did = f"Made {book.path} with {npcs}" if done.created else f"Added {npcs} to {book.path}"
-    yield from wrapped(f"{did}, from seed {done.seed}.")
-    yield ""
-    if len(done.npcs) <= MOST_LISTED:
-        yield from _table(done.npcs)
-    else:
-        kinds = Counter(npc.archetype for npc in done.npcs).most_common()
-        yield from wrapped(f"{listed(f'{name} {number:,}' for name, number in kinds)}.")
-    yield ""
-    if done.notes:
-        yield "These picks were passed over:"
-        for note in done.notes[:_MOST_NOTES]:
-            yield from wrapped(note, "  ")
-        if more := done.notes[_MOST_NOTES:]:
-            yield f"  and {len(more)} more, which --format json lists."
-        yield ""
-    for line in _match_lines(done.match) if done.match else ():
-        yield from wrapped(line)
-    advice = " None is in the new rows; `macsys-xl check` lists them." if book.findings else ""
-    yield from wrapped(f"{book.path}: {book.tally}.{advice}")
-    yield from wrapped(book.rules or "")
-    for report in others:
-        yield from wrapped(
-            f"{report.path} has {counted(len(report.findings), 'finding')}, the first: {report.findings[0]}"
-        )
+    def as_json(self) -> dict[str, Any]:
+        keys = [key.removeprefix("of_") for key in Made._fields]
+        return {
+            "seed": self.seed,
+            "created": self.created,
+            "squad": self.squad,
+            "npcs": [dict(zip(keys, npc, strict=True)) for npc in self.npcs],
+            "notes": self.notes,
+            "against": self.match._asdict() if self.match else None,
+            "workbooks": [report.as_json() for report in self.reports],
+        }
+
+    @property
+    def exit_code(self) -> int:
+        return max(report.exit_code for report in self.reports)
+
+    def lines(self) -> Iterator[Line]:
+        book, *others = self.reports
+        npcs = counted(len(self.npcs), "NPC") + (f" of the squad {self.squad}" if self.squad else "")
+        did = f"Made {book.path} with {npcs}" if self.created else f"Added {npcs} to {book.path}"
+        yield from map(Line, [f"{did}, from seed {self.seed}.", "", *_roster(self.npcs), ""])
+        if self.notes:
+            yield Line("These picks were passed over:")
+            yield from (Line(note, 1) for note in self.notes[:_MOST_NOTES])
+            if more := self.notes[_MOST_NOTES:]:
+                yield Line(f"and {len(more)} more, which --format json lists.", 1)
+            yield Line("")
+        yield from map(Line, _match_lines(self.match) if self.match else ())
+        advice = " None is in the new rows; `macsys-xl check` lists them." if book.findings else ""
+        yield Line(f"{book.path}: {book.tally}.{advice}")
+        yield Line(book.rules or "")
+        for it in others:
+            yield Line(f"{it.path} has {counted(len(it.findings), 'finding')}, the first: {it.findings[0]}")
 
 
-def _table(npcs: Sequence[Made]) -> Iterator[str]:
+def _roster(npcs: Sequence[Made]) -> list[str]:
+    if len(npcs) > MOST_LISTED:
+        kinds = Counter(npc.archetype for npc in npcs).most_common()
+        return [f"{listed(f'{name} {number:,}' for name, number in kinds)}."]
     rows = [("Name", "Archetype", "Class", "Points", "Mecha", "Points")] + [
         (
             npc.name,
@@ -59,18 +75,16 @@ def _table(npcs: Sequence[Made]) -> Iterator[str]:
         )
         for npc in npcs
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+    return aligned(rows)
 
 
 def _match_lines(match: Match) -> Iterator[str]:
-    low, high = match.interval
-    draws = f", and {match.draw_rate:.0%} are draws" if match.draw_rate >= 0.005 else ""
+    wins, draws, wanted, low, high = map(percent, (match.win_rate, match.draw_rate, match.wanted_rate, *match.interval))
+    drawn = f", and {draws}% are draws" if match.draw_rate >= 0.005 else ""
     yield (
-        f"{match.party} ({counted(match.fighters, 'fighter')}) wins {match.win_rate:.0%} of {match.fights:,} simulated "
-        f"fights against them (95% interval {low:.0%} to {high:.0%}){draws}."
+        f"{match.party} ({counted(match.fighters, 'fighter')}) wins {wins}% of {match.fights:,} simulated "
+        f"fights against them (95% interval {low}% to {high}%){drawn}."
     )
     if abs(match.win_rate - match.wanted_rate) > _FAR:
-        yield f"No force came nearer to {match.wanted_rate:.0%}. Try other archetypes, budgets or another --count."
+        yield f"No force came nearer to {wanted}%. Try other archetypes, budgets or another --count."
     yield from match.notes

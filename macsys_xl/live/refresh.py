@@ -33,7 +33,7 @@ class Refresher:
             self.name: str = book.name
             self._app = book.app  # a closed workbook cannot be asked for it
         self._read: LiveBook | None = None
-        self._rule_sheets: set[str] = set()
+        self._quiet: set[str] = set()  # sheets that an edit on another sheet is not expected to change
         self._pause, self._next_sweep = PAUSE, 0.0
         self._load_rules()
 
@@ -56,8 +56,9 @@ class Refresher:
             self._read = read or LiveBook(self.book)
             self.name = self._read.label
             [assessed] = assess([survey(self._read)], self._imposed)
-            self._rule_sheets = {it.grid.name for it in assessed.survey.layouts.values() if it.sheet.kind == "rules"}
-            apply(self._read, results_plan(assessed))
+            plan = results_plan(assessed)
+            self._quiet = {it.grid.name for it in assessed.survey.layouts.values() if it.sheet.kind == "rules"}
+            self._quiet |= {it.name for it in plan if it.wipe and not it.dropdowns} - apply(self._read, plan)
         report = report_of(Path(self.name), assessed)
         self.announce(f"{report.tally}." + " See the Problems sheet." * bool(report.findings))
         return [report, self._of_rules] if self._of_rules else [report]
@@ -79,10 +80,9 @@ class Refresher:
                 changed = self._read.if_changed()
                 self._next_sweep = time.monotonic() + _rest_after(start, _SWEEP_EVERY)
                 return changed
-            active = self.book.sheets.active.name
-            edited = self._read.has_changed(active)
-            self._pause = _rest_after(start, PAUSE)
-            return self._read.if_changed(self._rule_sheets - {active}) if edited else None
+            changed = self._read.if_changed(self._quiet, only_with=self.book.sheets.active.name)
+            self._pause = self._pause if changed else _rest_after(start, PAUSE)
+            return changed
 
     def _is_open(self) -> bool:
         try:

@@ -9,6 +9,7 @@ from macsys_xl.assessment import Assessment, locate
 from macsys_xl.findings import Fault
 from macsys_xl.ledger.model import Ledger
 from macsys_xl.report import explain
+from macsys_xl.report.selection import builds_named
 from macsys_xl.tables.laws import Row
 from macsys_xl.wording import dice_text, plain
 
@@ -35,15 +36,16 @@ def _tidy(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
-def records(assessed: Assessment, builds: Iterable[int] | None = None) -> list[Record]:
-    """Every build of a workbook, or those with these numbers, in the order of the sheets."""
+def records(assessed: Assessment, name: str | None = None) -> list[Record]:
+    """Every build of a workbook, or those of this name, in the order of the sheets."""
+    builds = None if name is None else builds_named(assessed.builds, name)
     return list(numbered_records(assessed, builds).values())
 
 
 def numbered_records(
     assessed: Assessment, builds: Iterable[int] | None = None, *, explained: bool = True
 ) -> dict[int, Record]:
-    """The same, by each build's number in the ledger. It is quicker if `explain` may stay empty."""
+    """Every build, or those with these numbers in the ledger. It is quicker if `explain` may stay empty."""
     ledger = assessed.ledger if builds is None else assessed.batch.of_builds(list(builds))
     found = {row["build"]: _picked(row, _OF_ALL) | {"waivers": row["allow"] or []} for row in _rows(ledger.builds)}
     for rows, describe, figures in (

@@ -9,10 +9,9 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from macsys_xl.report.lines import COLORS
 from macsys_xl.report.records import Record, subtitle
 from macsys_xl.wording import bands_text, plain, printable, signed
-
-_STATUS_COLORS = {"legal": "green", "illegal": "red", "incomplete": "yellow", "error": "red", "warning": "yellow"}
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -81,9 +80,7 @@ def _ledger(build: Record) -> Table:
 def stat_block(build: Record) -> RenderableType:
     copies = f" x{build['count']}" if build["count"] not in (1, None) else ""
     balance = f"{plain(build['spent'])} of {plain(build['budget'])} points, {plain(build['left'])} left: "
-    head = Text.assemble(
-        _text(f"{subtitle(build)}. {balance}"), (build["status"], f"bold {_STATUS_COLORS[build['status']]}")
-    )
+    head = Text.assemble(_text(f"{subtitle(build)}. {balance}"), (build["status"], f"bold {COLORS[build['status']]}"))
     figures = Table(box=None, show_header=False, pad_edge=False, padding=(0, 1, 0, 0))
     if build["kind"] == "mecha":
         armor = " / ".join(plain(build[f"dr_{kind}"]) for kind in ("standard", "ablative", "mirror"))
@@ -93,7 +90,7 @@ def stat_block(build: Record) -> RenderableType:
         figures.add_row(Text.assemble(_text(figure, "bold"), _text(f" = {how}")))
     findings = [
         Text.assemble(
-            (f"{it['severity']} ", _STATUS_COLORS[it["severity"]]),
+            (f"{it['severity']} ", COLORS[it["severity"]]),
             _text(f"{it['sheet']}!{it['cell']}: {it['message']}"),
         )
         for it in build["findings"]

@@ -1,6 +1,5 @@
 """Findings as lines for the terminal."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,20 +7,20 @@ from itertools import groupby
 from typer import style
 
 from macsys_xl.findings import Finding
+from macsys_xl.report.lines import COLORS, wrapped
 from macsys_xl.report.outcome import Report
 from macsys_xl.report.tally import Tally
 from macsys_xl.wording import counted, printable
 
 MOST_FINDINGS_IN_FULL = 100
 MOST_QUIET_WORKBOOKS = 10
-_COLORS = {"error": "red", "warning": "yellow"}
 
 
 def finding_line(finding: Finding, width: int | None = None, before: str = "") -> str:
     """One finding, wrapped to `width` if that is given."""
-    text = printable(f"{before}{finding} [{finding.code}]")
-    lines = textwrap.wrap(text, width - 11, break_on_hyphens=False) if width else [text]
-    return f"  {style(f'{finding.severity:<7}', fg=_COLORS[finding.severity])} " + f"\n{'':10}".join(lines)
+    label = f"  {finding.severity:<7} "
+    text = wrapped(f"{before}{finding} [{finding.code}]", width, len(label))
+    return style(label, fg=COLORS[finding.severity]) + text[len(label) :]
 
 
 def report_lines(reports: Sequence[Report], width: int | None = None, *, in_full: bool = False) -> Iterator[str]:

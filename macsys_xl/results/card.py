@@ -11,8 +11,8 @@ from typing import NamedTuple
 import polars as pl
 
 from macsys_xl.assessment import Assessment
-from macsys_xl.export.builds import Figure, builds_of, one_line
-from macsys_xl.export.selection import members, paired
+from macsys_xl.report.builds import Figure, builds_of
+from macsys_xl.report.selection import members, paired
 from macsys_xl.results import freshness, styles
 from macsys_xl.results.card_text import INDENT, NO_POINTS, POINTS, CardText, Row, card_text
 from macsys_xl.results.placement import our_sheet
@@ -20,7 +20,7 @@ from macsys_xl.results.summaries import banner, is_stale
 from macsys_xl.tables.cells import shown
 from macsys_xl.tables.schema import OURS
 from macsys_xl.tables.spelling import name_key
-from macsys_xl.wording import plain
+from macsys_xl.wording import one_line, plain
 from macsys_xl.workbook.grid import Area, Book, letters, quoted
 from macsys_xl.workbook.plan import Block, ColumnLook, Dropdown, Entry, Formula, Highlight, SheetEdit, Strip, Style
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from macsys_xl.export.builds import Build, Figure, Line, attack_text, one_line
-from macsys_xl.wording import counted, plain
+from macsys_xl.report.builds import Build, Figure, Line, attack_text
+from macsys_xl.wording import counted, one_line, plain
 
 MOST_ROWS = 45
 POINTS = "Pts"  # stands where a line has its cost, and so marks a heading

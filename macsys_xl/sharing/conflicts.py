@@ -7,7 +7,8 @@ import polars as pl
 
 from macsys_xl.results.placement import our_sheet
 from macsys_xl.results.summaries import listing
-from macsys_xl.sharing.outside import COMMENT, OWN_SHEET, STRAY, Outside, Region, Thing, gained
+from macsys_xl.sharing.fittings import Thing
+from macsys_xl.sharing.outside import COMMENTS, DROPDOWNS, LINKS, NAMES, OWN_SHEET, STRAY, Outside, Region, gained
 from macsys_xl.tables.cells import shown
 from macsys_xl.tables.survey import CONFLICTS
 from macsys_xl.workbook.grid import Book
@@ -20,6 +21,17 @@ _NOTES = (
     "Settle each conflict by hand, then delete its row here. Computing leaves this sheet alone.",
 )
 _MOST_IN_A_REGION = 20
+_LONGEST_TEXT = 2_000
+_WHOLE_BOOK = "Workbook"
+_BY_HAND = "THEIRS changed this, and it cannot be carried over. Copy it by hand."
+_ONE_OF = {
+    OWN_SHEET: "a sheet of your own",
+    STRAY: "a cell beside the table",
+    COMMENTS: "a comment",
+    LINKS: "a link",
+    DROPDOWNS: "a dropdown",
+    NAMES: "a named range",
+}
 
 
 class Conflict(NamedTuple):
@@ -60,22 +72,24 @@ def not_carried(base: Outside, ours: Outside, theirs: Outside) -> Iterator[Confl
     added = gained(ours, gained(base, theirs))
     dropped = gained(gained(ours, base), gained(theirs, base))
     for region in added | dropped:
-        changed = [*added.get(region, {}).values(), *dropped.get(region, {}).values()]
-        versions = [list(it.get(region, {}).values()) for it in (base, ours, theirs)]
-        yield from _in_region(region, list(dict.fromkeys(thing.cell for thing in changed)), versions)
+        changed = added.get(region, {}) | dropped.get(region, {})
+        versions = [it.get(region, {}) for it in (base, ours, theirs)]
+        if region.kind in _ONE_OF:
+            cells = list(dict.fromkeys(thing.cell for thing in changed.values()))
+            yield from _one_by_one(region, cells, [list(it.values()) for it in versions])
+        else:
+            shared = set(versions[0]).intersection(*versions[1:])
+            texts = ("; ".join(it.text for key, it in things.items() if key not in shared) for things in versions)
+            was, mine, other = (text[:_LONGEST_TEXT] or ABSENT for text in texts)
+            yield Conflict(_WHOLE_BOOK, None, region.kind, was, mine, other, _BY_HAND)
 
 
-def _in_region(region: Region, cells: Sequence[str | None], versions: Sequence[Sequence[Thing]]) -> Iterator[Conflict]:
-    what = {OWN_SHEET: "a sheet of your own", STRAY: "a cell beside the table", COMMENT: "a comment"}.get(region.kind)
-    message = "THEIRS changed this, and it cannot be carried over. Copy it by hand."
-    if what is None:
-        base, ours, theirs = (str(len(things)) for things in versions)
-        yield Conflict("Workbook", None, region.kind, base, ours, theirs, message)
-        return
+def _one_by_one(region: Region, cells: Sequence[str | None], versions: Sequence[Sequence[Thing]]) -> Iterator[Conflict]:
+    sheet, what = region.sheet or _WHOLE_BOOK, _ONE_OF[region.kind]
     texts = [{thing.cell: thing.text for thing in things} for things in versions]
     for cell in cells[:_MOST_IN_A_REGION]:
         base, ours, theirs = (it.get(cell, ABSENT) for it in texts)
-        yield Conflict(region.sheet, cell, what, base, ours, theirs, message)
+        place = (cell, what) if region.sheet else (None, f"{what}, {cell}")
+        yield Conflict(sheet, *place, base, ours, theirs, _BY_HAND)
     if more := cells[_MOST_IN_A_REGION:]:
-        message = f"THEIRS changed {len(more):,} more cells here. Copy them by hand."
-        yield Conflict(region.sheet, None, what, "", "", "", message)
+        yield Conflict(sheet, None, what, "", "", "", f"THEIRS changed {len(more):,} more here. Copy them by hand.")

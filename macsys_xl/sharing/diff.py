@@ -8,13 +8,13 @@ from typing import Any
 import polars as pl
 
 from macsys_xl.assessment import Assessment, assess
+from macsys_xl.report.lines import Line
 from macsys_xl.sharing.matching import Match, compare
 from macsys_xl.sharing.meaning import Meaning
 from macsys_xl.sharing.outside import gained, outside, regions_named
 from macsys_xl.sharing.phrases import Change, RuleChange, cell_change, in_full, rule_changes, title
 from macsys_xl.sharing.standing import Shift, Standing, new_errors, shifts, standings, verdict
 from macsys_xl.sharing.table import Table, editions
-from macsys_xl.sharing.terminal import Line
 from macsys_xl.tables.builds import OWNED
 from macsys_xl.tables.owners import KINDS
 from macsys_xl.tables.schema import rule_sheets

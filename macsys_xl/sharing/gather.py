@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from macsys_xl.batch import report_of
 from macsys_xl.loading import about
+from macsys_xl.outputs import require_unused
+from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.fresh import fresh
 from macsys_xl.sharing.in_force import in_force
@@ -18,8 +20,7 @@ from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
 from macsys_xl.sharing.phrases import RuleChange, rule_changes, some_of
 from macsys_xl.sharing.renames import listed_names
 from macsys_xl.sharing.table import BUILDS, BUILT_IN, Edition, Row
-from macsys_xl.sharing.terminal import Line
-from macsys_xl.starter.book import require_unused, rule_tables
+from macsys_xl.starter.book import rule_tables
 from macsys_xl.tables.owners import KINDS
 from macsys_xl.tables.rulebook import Layouts, Rulebook
 from macsys_xl.tables.schema import build_sheets, rule_sheets

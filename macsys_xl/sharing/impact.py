@@ -9,6 +9,7 @@ from macsys_xl.assessment import Assessment
 from macsys_xl.batch import Progress, assessed_books
 from macsys_xl.errors import MacsysError
 from macsys_xl.ledger.pricing import price
+from macsys_xl.report.lines import Line
 from macsys_xl.sharing.causes import causes
 from macsys_xl.sharing.effects import Effect, Priced, effects
 from macsys_xl.sharing.in_force import in_force
@@ -17,7 +18,6 @@ from macsys_xl.sharing.phrases import RuleChange, rule_changes
 from macsys_xl.sharing.renames import by_alias
 from macsys_xl.sharing.standing import new_errors, verdict
 from macsys_xl.sharing.table import editions
-from macsys_xl.sharing.terminal import Line
 from macsys_xl.tables.rulebook import Rulebook
 from macsys_xl.tables.schema import rule_sheets
 from macsys_xl.tables.survey import OurReport, Survey

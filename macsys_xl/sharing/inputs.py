@@ -44,10 +44,6 @@ def load_all(paths: Iterable[PathLike], *, for_git: bool = False) -> list[Survey
         return list(reading)
 
 
-def is_same_file(one: PathLike, other: PathLike) -> bool:
-    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
-
-
 def sound_rules(path: PathLike) -> Survey:
     """A GM's workbook, whose tables are about to be handed on."""
     rules, mistakes = load_rules(path)

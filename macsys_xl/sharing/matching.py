@@ -12,6 +12,7 @@ from macsys_xl.sharing.renames import find_renames
 from macsys_xl.sharing.table import Edition, Renames, Row, Table
 
 _MOST_COMPARISONS = 10_000  # among the entries of one identity; past it, they are paired in order
+_MOST_WITHOUT_KEY = 250_000  # past it, an entry is compared only with the one in its place
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +54,30 @@ def match(old: Table, new: Table) -> Match:
     if old.likeness == new.likeness:
         return Match(old, new, {index: index for index in range(len(old.rows))})
     equal = Match(old, new, _equal_pairs(old, new))
-    similar = similar_pairs(old, equal.removed, new, equal.added)
-    edited = {at: to for at, to in similar if old.key or _mostly_alike(old.likeness[at], new.likeness[to], old.blank)}
-    return Match(old, new, {**equal.partners, **edited})
+    similar = similar_pairs(old, equal.removed, new, equal.added, old.identity if old.key else old.subject)
+    found = Match(old, new, {**equal.partners, **dict(similar)})
+    return found if old.key else Match(old, new, {**found.partners, **dict(_retyped_pairs(found))})
 
 
-def _mostly_alike(one: Row, other: Row, blank: Row) -> bool:
-    """Where no column says what an entry is, an edit must leave half of what was typed."""
-    kept = [was == now for was, now, nothing in zip(one, other, blank, strict=True) if was != nothing]
-    return 2 * sum(kept) >= len(kept)
+def _retyped_pairs(found: Match) -> Iterator[tuple[int, int]]:
+    """Where no column says what an entry is: those that kept most of their names, or half in the same place."""
+    old, new = found.old, found.new
+
+    def is_edit(index: int, other: int) -> bool:
+        was, now = old.likeness[index], new.likeness[other]
+        kept = [_overlap(was[at], now[at]) for at in old.naming if was[at] != old.blank[at]]
+        return 2 * sum(kept) + (old.rows[index] == new.rows[other]) > len(kept)
+
+    if len(found.removed) * len(found.added) <= _MOST_WITHOUT_KEY:
+        pairs = list(product(found.removed, found.added))
+    else:
+        in_row = {new.rows[other]: other for other in found.added}
+        pairs = [(index, in_row[old.rows[index]]) for index in found.removed if old.rows[index] in in_row]
+    return _best(old, new, [pair for pair in pairs if is_edit(*pair)])
+
+
+def _overlap(one: Meaning, other: Meaning) -> bool:
+    return bool(one & other) if isinstance(one, frozenset) and isinstance(other, frozenset) else one == other
 
 
 def similar_pairs(
@@ -103,18 +119,21 @@ def _equal_pairs(old: Table, new: Table) -> dict[int, int]:
 
 
 def _closest(old: Table, these: Sequence[int], new: Table, those: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Between equals, the place on the sheet decides."""
-    if not 1 < len(these) * len(those) <= _MOST_COMPARISONS:
-        yield from zip(these, those, strict=False)
-        return
+    if 1 < len(these) * len(those) <= _MOST_COMPARISONS:
+        return _best(old, new, product(these, those))
+    return zip(these, those, strict=False)
+
+
+def _best(old: Table, new: Table, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """The pairs with most in common, each entry once. Between equals, the place on the sheet decides."""
 
     def distance(pair: tuple[int, int]) -> tuple[int, bool]:
         index, other = pair
         return -sum(map(eq, old.likeness[index], new.likeness[other])), old.rows[index] != new.rows[other]
 
-    left, right = set(these), set(those)
-    for index, other in sorted(product(these, those), key=distance):
-        if index in left and other in right:
-            left.remove(index)
-            right.remove(other)
+    left, right = set(), set()
+    for index, other in sorted(pairs, key=distance):
+        if index not in left and other not in right:
+            left.add(index)
+            right.add(other)
             yield index, other

@@ -9,15 +9,14 @@ from macsys_xl.assessment import assess
 from macsys_xl.batch import report_of
 from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
-from macsys_xl.loading import about, file_of
+from macsys_xl.loading import about, file_of, is_same_file
+from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.conflicts import Conflict, conflicts_sheet, not_carried, unsettled
-from macsys_xl.sharing.inputs import is_same_file
 from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
 from macsys_xl.sharing.outside import outside, package_of
 from macsys_xl.sharing.sides import sides
 from macsys_xl.sharing.table import editions
-from macsys_xl.sharing.terminal import Line
 from macsys_xl.sharing.three_way import ThreeWay
 from macsys_xl.tables.survey import CONFLICTS, Survey
 from macsys_xl.wording import counted

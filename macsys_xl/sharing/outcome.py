@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from macsys_xl.assessment import Assessment
+from macsys_xl.report.lines import Line
 from macsys_xl.sharing.phrases import some_of
 from macsys_xl.sharing.standing import new_errors, standings
-from macsys_xl.sharing.terminal import Line
 
 _MOST_LISTED = 50
 

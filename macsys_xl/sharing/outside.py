@@ -1,15 +1,16 @@
-"""What a workbook holds besides its tables: sheets of the user's own, stray cells, comments, pictures and macros."""
+"""What a workbook holds besides its tables: sheets of the user's own, stray cells, and fittings such as charts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from macsys_xl.errors import MacsysError
+from macsys_xl.sharing import fittings
+from macsys_xl.sharing.fittings import Thing, Things
 from macsys_xl.sharing.formulas import shape, spelled
 from macsys_xl.tables.cells import shown
 from macsys_xl.tables.headers import is_ours
 from macsys_xl.tables.layout import Layout
-from macsys_xl.tables.spelling import tidy
 from macsys_xl.tables.survey import Survey
 from macsys_xl.wording import listed
 from macsys_xl.workbook.grid import BLANK, Grid, a1
@@ -17,18 +18,13 @@ from macsys_xl.workbook.package import Package
 from macsys_xl.workbook.read import FileBook
 from macsys_xl.workbook.values import plain_failures
 
-OWN_SHEET, STRAY, COMMENT = "sheet", "cells beside the table", "comments"
-_ATTACHMENTS = {"/media/": "pictures", "/charts/chart": "charts", "/vbaproject.bin": "macros"}
+OWN_SHEET, STRAY, NAMES = "sheet", "cells beside the table", "named ranges"
+COMMENTS, LINKS, DROPDOWNS = "comments", "links", "dropdowns"
 
 
 class Region(NamedTuple):
     kind: str
     sheet: str = ""
-
-
-class Thing(NamedTuple):
-    cell: str | None
-    text: str
 
 
 Outside = dict[Region, dict[object, Thing]]  # in each region, by a key that two versions share while they agree
@@ -42,13 +38,25 @@ def outside(found: Survey) -> Outside:
     regions |= {Region(STRAY, name): _numbered(_strays(layout)) for name, layout in found.layouts.items()}
     if package := package_of(found):
         with plain_failures():
-            for name, part in package.worksheets().items():
-                regions[Region(COMMENT, name)] = _numbered(_comments(package, part))
-            for mark, kind in _ATTACHMENTS.items():
-                members = [it for name, it in package.members.items() if mark in name and "_rels" not in name]
-                sizes = (0 if kind == "charts" else member.size for member in members)  # every save respells a chart
-                regions[Region(kind)] = _numbered((size, Thing(None, f"one of the {kind}")) for size in sizes)
+            regions |= {region: _numbered(things) for region, things in _fittings(package, found, {*tabs, *own})}
     return {region: things for region, things in regions.items() if things}
+
+
+def _fittings(package: Package, found: Survey, typed: Container[str]) -> Iterator[tuple[Region, Things]]:
+    """The links and dropdowns of sheets that nobody has `typed` are our own."""
+    tables = {layout.grid.name: layout for layout in found.layouts.values()}
+    for name, part in package.worksheets().items():
+        yield Region(COMMENTS, name), fittings.comments(package, part)
+        if name in typed:
+            frame = package.sheet(part).frame()
+            yield Region(LINKS, name), fittings.links(package, part, frame)
+            yield Region(DROPDOWNS, name), fittings.dropdowns(frame, name, tables)
+    yield Region(NAMES), fittings.named_ranges(package)
+    yield Region("charts"), fittings.charts(package)
+    yield Region("pivot tables"), fittings.pivot_tables(package)
+    yield Region("text boxes"), fittings.text_boxes(package)
+    yield Region("pictures"), fittings.attachments(package, "/media/")
+    yield Region("macros"), fittings.attachments(package, "/vbaproject.bin")
 
 
 def gained(old: Outside, new: Outside) -> Outside:
@@ -82,7 +90,7 @@ def package_of(found: Survey) -> Package | None:
         return None
 
 
-def _numbered(things: Iterator[tuple[object, Thing]]) -> dict[object, Thing]:
+def _numbered(things: Things) -> dict[object, Thing]:
     """For things that move when a table is sorted or grows, and so are known by their content alone."""
     seen: Counter[object] = Counter()
     found: dict[object, Thing] = {}
@@ -103,7 +111,7 @@ def _own_cells(grid: Grid) -> dict[object, Thing]:
     return {(at, content): Thing(a1(*at), text) for at, (content, text) in sorted(texts.items())}
 
 
-def _strays(layout: Layout) -> Iterator[tuple[object, Thing]]:
+def _strays(layout: Layout) -> Things:
     grid, header = layout.grid, layout.header
     headed, entries = {*header.columns.values(), *header.own}, {*layout.rows, header.row}
     between = [index for index, row in enumerate(grid.row_numbers) if row not in entries]
@@ -114,11 +122,3 @@ def _strays(layout: Layout) -> Iterator[tuple[object, Thing]]:
                 yield f"={shape(formula)}", Thing(a1(*at), f"={formula}")
             elif cells[index] is not False and (text := shown(cells[index])):
                 yield text, Thing(a1(*at), text)
-
-
-def _comments(package: Package, part: str) -> Iterator[tuple[object, Thing]]:
-    """Excel keeps a copy of every threaded comment as a plain one."""
-    if comments := package.linked(part, "comments"):
-        for comment in package.tree(comments).iterfind("commentList/comment"):
-            text = tidy("".join(run.text or "" for run in comment.iter("t")))
-            yield text, Thing(comment.get("ref"), text)

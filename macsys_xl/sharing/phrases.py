@@ -53,9 +53,11 @@ def value_text(table: Table, index: int, position: int) -> str:
 
 
 def title(table: Table, index: int, *, with_owner: bool = True) -> str:
-    """What to call an entry: `Wren`, `Wren: Flight`, `Physical Easy -1`."""
+    """What to call an entry: `Wren`, `Wren: Flight`, `Physical Easy -1`, `Scout / Cooking`."""
     parts = [table.text(index, position) or "?" for position in table.key]
-    parts = parts or [next(filter(None, map(shown, table.entry(index))), "?")]
+    if not parts:
+        names = [text for position in table.naming if (text := table.text(index, position))]
+        parts = [" / ".join(names) or next(filter(None, map(shown, table.entry(index))), "?")]
     if "owner" not in table.at or table.sheet.kind == "rules":
         return " ".join(parts)
     item = " ".join(parts[1:]) or "award"

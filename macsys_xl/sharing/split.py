@@ -12,6 +12,8 @@ from macsys_xl.assessment import Assessment
 from macsys_xl.batch import report_of
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import about
+from macsys_xl.outputs import require_unused
+from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.report.selection import builds_named
 from macsys_xl.sharing.fresh import fresh
@@ -19,8 +21,7 @@ from macsys_xl.sharing.in_force import in_force
 from macsys_xl.sharing.meaning import stock_notes
 from macsys_xl.sharing.phrases import some_of
 from macsys_xl.sharing.table import Table
-from macsys_xl.sharing.terminal import Line
-from macsys_xl.starter.book import require_unused, rule_tables
+from macsys_xl.starter.book import rule_tables
 from macsys_xl.starter.sheets import Cells
 from macsys_xl.tables.cells import shown
 from macsys_xl.tables.rulebook import Rulebook

@@ -1,6 +1,6 @@
 """Bringing the rule sheets of players' workbooks up to date with the GM's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,17 +9,17 @@ from macsys_xl.assessment import Assessment
 from macsys_xl.batch import Progress, assessed_books, report_of
 from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
-from macsys_xl.loading import file_of, workbook_paths
+from macsys_xl.loading import file_of, is_same_file, workbook_paths
 from macsys_xl.outputs import make_folder_for, output_paths
+from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.edits import Edits
-from macsys_xl.sharing.inputs import is_same_file, sound_rules
-from macsys_xl.sharing.matching import Match, compare, whole
+from macsys_xl.sharing.inputs import sound_rules
+from macsys_xl.sharing.matching import Match, compare, match
 from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
 from macsys_xl.sharing.phrases import RuleChange, added_rule, edited_rule, removed_rule, title
 from macsys_xl.sharing.renames import by_alias, find_renames
-from macsys_xl.sharing.table import BUILT_IN, Edition, Renames, editions
-from macsys_xl.sharing.terminal import Line
+from macsys_xl.sharing.table import BUILT_IN, Edition, Renames, Table, editions
 from macsys_xl.tables.rulebook import Layouts
 from macsys_xl.tables.schema import rule_sheets
 from macsys_xl.tables.survey import OurReport
@@ -136,8 +136,8 @@ def _sure_renames(own: Edition, wanted: Edition, stock: Edition) -> Renames:
 def _sync_table(found: Match, stock: Edition, done: Synced, prune: bool) -> Edits:
     """Only what the GM's workbook states counts, as under `--rules`. A built-in row that it lacks was dropped."""
     own, wanted, edits, kept = found.old, found.new, Edits(found.old), []
-    identity = own.identity if own.sheet.key else whole
-    usual = set(map(identity, stock[own.sheet.name].meanings))
+    homemade = _homemade(own, stock[own.sheet.name])
+    found = Match(own, wanted, {at: to for at, to in found.partners.items() if _is_same_rule(found, at, homemade)})
     for index in found.retyped:
         other, fields = found.partners[index], _replaced_fields(found, index)
         if fields and (prune or wanted.rows[other] != BUILT_IN):
@@ -149,7 +149,7 @@ def _sync_table(found: Match, stock: Edition, done: Synced, prune: bool) -> Edit
         edits.added.append([it if own.fields[at].column else BLANK for at, it in enumerate(wanted.entry(other))])
         done.replaced.append(added_rule(found, other))
     for index in found.removed:
-        if prune or (wanted.layout and identity(own.meanings[index]) in usual):
+        if prune or (wanted.layout and index not in homemade):
             edits.removed.add(index)
             done.replaced.append(removed_rule(found, index))
         else:
@@ -159,6 +159,20 @@ def _sync_table(found: Match, stock: Edition, done: Synced, prune: bool) -> Edit
         raise MacsysError(f"{place} is merged with other rows' cells, so it cannot be changed. Unmerge it.")
     done.kept += [f"{listed(kept)} in {own.sheet.name}"] if kept else []
     return edits
+
+
+def _homemade(own: Table, stock: Table) -> set[int]:
+    """The entries that the built-in table lacks."""
+    if not own.key:
+        return set(match(stock, own).added)
+    usual = set(map(own.identity, stock.meanings))
+    return {index for index, row in enumerate(own.meanings) if own.identity(row) not in usual}
+
+
+def _is_same_rule(found: Match, index: int, homemade: Container[int]) -> bool:
+    """Where rows have no name, a player's own may merely look like the GM's new one."""
+    own, theirs = found.old, found.new.likeness[found.partners[index]]
+    return index not in homemade or own.subject(own.likeness[index]) == own.subject(theirs)
 
 
 def _replaced_fields(found: Match, index: int) -> Sequence[int]:

@@ -68,6 +68,16 @@ class Table:
         return itemgetter(*self.key) if self.key else lambda _: None
 
     @cached_property
+    def naming(self) -> list[int]:
+        """The key or, where there is none, the fields that hold names and not amounts."""
+        types = ("name", "item", "items", "choice", "choices", "text")
+        return self.key or [at for at, it in enumerate(self.fields) if it.column and it.column.type in types]
+
+    def subject(self, row: Row) -> Row:
+        """What an entry is about."""
+        return tuple(row[position] for position in self.naming)
+
+    @cached_property
     def home(self) -> str | None:
         """Where the names belong that this table lists, if it lists any. They are then its first field."""
         return self.fields[0].homes[0] if self.fields[0].defines else None

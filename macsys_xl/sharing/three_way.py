@@ -234,7 +234,7 @@ def _following(table: Table, index: int, position: int, names: Mapping[Name, Cel
 
 def _replaces(base: Table, index: int, side: Table, other: int) -> bool:
     """Whether an entry is another with one of its naming cells typed over."""
-    kept = [base.likeness[index][position] == side.likeness[other][position] for position in base.key]
+    kept = [base.likeness[index][position] == side.likeness[other][position] for position in base.naming]
     return len(kept) > 1 and kept.count(False) == 1
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from macsys_xl.batch import load_rules
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about
+from macsys_xl.outputs import require_unused
 from macsys_xl.results.plan import RESULT_SHEETS
 from macsys_xl.starter.cells import as_bytes, empty_workbook
 from macsys_xl.starter.dropdowns import Dropdowns
@@ -49,14 +50,6 @@ def _all_settings(given: Cells) -> Cells:
 def rule_tables(layouts: Layouts) -> dict[str, Cells]:
     """The rule sheets among a workbook's layouts, ready for `new_book`."""
     return {name: layout.cells for name, layout in layouts.items() if layout.sheet.kind == "rules"}
-
-
-def require_unused(path: Path) -> None:
-    """A new workbook never replaces a file."""
-    if path.suffix.lower() != ".xlsx":
-        raise MacsysError(f"A new workbook's name ends in .xlsx, such as {path.stem or 'party'}.xlsx.")
-    if path.exists() or path.is_symlink():
-        raise MacsysError("It exists already. Pick another name, or delete it first.")
 
 
 def write_new(path: Path, example: str | None, rules: PathLike | None) -> Path:

@@ -1,8 +1,12 @@
+import re
 import zipfile
 
+import openpyxl
 import pytest
 from books import WEAPONS, write_book
 from openpyxl.comments import Comment
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
 from sharing.copies import add, column, drop_build, party, put, rename, reworked
 
 KIM, LEE = [drop_build("Mac"), drop_build("Mule")], [drop_build("Tess"), drop_build("Wren")]
@@ -103,3 +107,33 @@ def test_mentions_can_be_kept_and_builds_named(cli, tmp_path, out):
 def test_a_row_that_may_be_the_players_is_not_dropped_unsaid(cli, tmp_path, out):
     book = party(tmp_path / "all.xlsx", put("Loadout", 1, Owner="Wrenn"))
     assert "unknown Owner that may belong to Wren." in cli("split", book, "--player", "Kim", "-o", out).out
+
+
+@pytest.mark.parametrize("player", ["Kim", "Lee"])
+def test_no_part_of_a_split_campaign_names_anyone_else(cli, example, out, player):
+    def furnish(book):
+        for number, name in enumerate(others):
+            book.defined_names[f"Range{number}"] = DefinedName(f"Range{number}", attr_text=f'"{name}"')
+        book["Card"]["E1"] = others[0]
+        book["Characters"]["A2"].hyperlink = f"https://example.org/{others[0]}"
+        book["Characters"].add_data_validation(DataValidation("list", f'"{",".join(others)}"', sqref="Z2"))
+
+    def naming_others(path):
+        names = re.compile(rf"\b({'|'.join(map(re.escape, others))})\b".encode(), re.IGNORECASE)
+        with zipfile.ZipFile(path) as archive:
+            return {part: found for part in archive.namelist() if (found := set(names.findall(archive.read(part))))}
+
+    def text_of(path, name):
+        return str(list(openpyxl.load_workbook(path)[name].values))
+
+    book = example("campaign")
+    builds = cli("show", book, "--format", "json").json["builds"]
+    others = sorted({name for it in builds if it["player"] != player for name in (it["name"], it["player"]) if name})
+    own = next(it["name"] for it in builds if it["player"] == player)
+    cli("compute", reworked(book, furnish))
+    assert others[0] in text_of(book, "Card data")
+    assert naming_others(book)
+    assert cli("split", book, "--player", player, "-o", out).code == 0
+    assert naming_others(out) == {}
+    assert own in text_of(out, "Card data")
+    assert "IFERROR" in text_of(out, "Last computed")

@@ -1,4 +1,4 @@
-from macsys_xl.cli.options import AllFindings, Format, OutputFormat, Paths, ReportFile, Rules
+from macsys_xl.cli.options import Format, InFull, OutputFormat, Paths, ReportFile, Rules
 from macsys_xl.cli.output import finish, progress_bar
 
 
@@ -6,7 +6,7 @@ def command(
     paths: Paths,
     rules: Rules = None,
     report: ReportFile = None,
-    in_full: AllFindings = False,
+    in_full: InFull = False,
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Find the mistakes in workbooks, and change nothing."""

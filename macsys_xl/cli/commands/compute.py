@@ -1,4 +1,4 @@
-from macsys_xl.cli.options import AllFindings, Format, Out, OutputFormat, Paths, ReportFile, Rules
+from macsys_xl.cli.options import Format, InFull, Out, OutputFormat, Paths, ReportFile, Rules
 from macsys_xl.cli.output import finish, progress_bar
 
 
@@ -7,7 +7,7 @@ def command(
     out: Out = None,
     rules: Rules = None,
     report: ReportFile = None,
-    in_full: AllFindings = False,
+    in_full: InFull = False,
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Write costs, stats and mistakes beside what was typed."""

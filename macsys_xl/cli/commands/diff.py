@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from macsys_xl.cli.options import Format, OutputFormat, Rules
-from macsys_xl.cli.output import say
+from macsys_xl.cli.output import conclude, say
 from macsys_xl.errors import MacsysError
 
 Versions = Annotated[list[Path], typer.Argument(metavar="OLD NEW", help="Two versions of a workbook.")]
@@ -40,6 +40,5 @@ def _compare(versions: list[Path], rules: Path | None, form: OutputFormat) -> No
 
     old, new = load_all(versions)
     from macsys_xl.sharing.diff import diff
-    from macsys_xl.sharing.terminal import conclude
 
     conclude(diff(old, new, load_rules(rules)[0]), form)

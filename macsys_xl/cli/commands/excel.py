@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import AllFindings, Format, OutputFormat, Rules
+from macsys_xl.cli.options import Format, InFull, OutputFormat, Rules
 from macsys_xl.cli.output import finish, say
 from macsys_xl.errors import MacsysError
 
@@ -23,7 +23,7 @@ def command(
     follow: Follow = False,
     setup: Setup = False,
     rules: Rules = None,
-    in_full: AllFindings = False,
+    in_full: InFull = False,
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Compute a workbook that is open in Excel, unsaved edits included."""
@@ -43,8 +43,8 @@ def command(
         found = find_book(book)
     finally:
         reminder.cancel()
+    from macsys_xl.cli.screen import keep_showing
     from macsys_xl.live.refresh import Refresher
-    from macsys_xl.live.screen import keep_showing
     from macsys_xl.loading import about
     from macsys_xl.workbook.live.native import keep_status_bar
 

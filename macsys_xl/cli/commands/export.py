@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.cli.options import Book, Force, Format, OutputFormat, Rules
 from macsys_xl.cli.output import complain, print_json, say
 from macsys_xl.export.formats import Target, target_of
 from macsys_xl.wording import counted
@@ -54,7 +54,6 @@ CopyTemplates = Annotated[
         help="Copy the built-in templates here, to edit them, and stop.",
     ),
 ]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that is not an earlier export.")]
 
 
 def command(
@@ -76,7 +75,7 @@ def command(
 
     assessed = assess_file(book, rules)
     from macsys_xl.export.run import Request, export
-    from macsys_xl.export.selection import chosen
+    from macsys_xl.report.selection import chosen
 
     request = Request(book, to or target_of(out) or Target.HTML, out, cards, templates, force)
     done = export(assessed, chosen(assessed, names or (), squads or (), players or ()), request)

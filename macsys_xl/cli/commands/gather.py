@@ -1,15 +1,11 @@
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
-from macsys_xl.cli.options import Format, OutputFormat, Paths, Rules
+from macsys_xl.cli.options import Format, NewBook, OutputFormat, Paths, Rules
+from macsys_xl.cli.output import conclude
 from macsys_xl.errors import MacsysError
 
 
 def command(
     paths: Paths,
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")],
+    out: NewBook,
     rules: Rules = None,
     form: Format = OutputFormat.TEXT,
 ) -> None:
@@ -21,6 +17,5 @@ def command(
     if not books:
         raise MacsysError("There is no workbook to gather, only Excel's lock file. Name the workbooks.")
     from macsys_xl.sharing.gather import gather
-    from macsys_xl.sharing.terminal import conclude
 
     conclude(gather(books, out, sound_rules(rules) if rules else None), form)

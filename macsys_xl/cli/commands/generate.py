@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
-from macsys_xl.cli.output import line_width, print_json, progress_bar, say
+from macsys_xl.cli.output import conclude, progress_bar
 from macsys_xl.errors import MacsysError
 
 _QUICK = 500  # fewer NPCs need no progress bar
@@ -24,7 +24,9 @@ def command(
     ] = None,
     archetypes: Annotated[
         list[str] | None,
-        typer.Option("--archetype", metavar="NAME", help="Only this row of Archetypes. Name several with commas."),
+        typer.Option(
+            "--archetype", metavar="NAME", help="Only this row of Archetypes. May repeat, or name several with commas."
+        ),
     ] = None,
     of_class: Annotated[
         Class | None, typer.Option("--class", case_sensitive=False, help="Only archetypes of this class.")
@@ -63,12 +65,7 @@ def command(
         Order.win_rate if win_rate is None else win_rate / 100,
     )
     from macsys_xl.generate.book import generate
-    from macsys_xl.generate.summary import summary_lines
 
     with progress_bar("Generating") as progress:
         done = generate(book, order, rules=rules, progress=progress if against or (count or 0) >= _QUICK else None)
-    if form == OutputFormat.JSON:
-        print_json(done.as_json())
-    else:
-        say("\n".join(summary_lines(done, line_width())))
-    raise typer.Exit(max(report.exit_code for report in done.reports))
+    conclude(done, form)

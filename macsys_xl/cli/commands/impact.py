@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Format, OutputFormat, Paths
-from macsys_xl.cli.output import progress_bar
+from macsys_xl.cli.options import Format, InFull, OutputFormat, Paths
+from macsys_xl.cli.output import conclude, progress_bar
 
 
 def command(
@@ -14,7 +14,7 @@ def command(
         Path | None,
         typer.Option("--from", "--rules", metavar="OLD", help="The rules so far; each workbook's own if left out."),
     ] = None,
-    in_full: Annotated[bool, typer.Option("--all", help="Print every build, however many there are.")] = False,
+    in_full: InFull = False,
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Show what new rules would do to existing builds."""
@@ -22,7 +22,6 @@ def command(
     from macsys_xl.loading import workbook_paths
     from macsys_xl.sharing.impact import impact
     from macsys_xl.sharing.inputs import sound_rules
-    from macsys_xl.sharing.terminal import conclude
 
     before, after = load_rules(old)[0], sound_rules(new)
     with progress_bar("Pricing") as progress:

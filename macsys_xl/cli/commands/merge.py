@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Format, OutputFormat, Rules
+from macsys_xl.cli.options import Force, Format, OutputFormat, Rules
+from macsys_xl.cli.output import conclude
 
 
 def command(
@@ -12,7 +13,7 @@ def command(
     theirs: Annotated[Path, typer.Argument(metavar="THEIRS", help="The copy whose changes are brought in.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The merged workbook. It may be OURS.")],
     rules: Rules = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace OUT even if it is some other file.")] = False,
+    force: Force = False,
     git: Annotated[
         bool, typer.Option("--git", help="Run as git's merge driver, which may give an empty BASE.")
     ] = False,
@@ -24,6 +25,5 @@ def command(
 
     original, mine, other = load_all([base, ours, theirs], for_git=git)
     from macsys_xl.sharing.merge import merge
-    from macsys_xl.sharing.terminal import conclude
 
     conclude(merge(original, mine, other, out, load_rules(rules)[0], force=force), form)

@@ -15,10 +15,9 @@ def command(book: Book, name: Name = None, rules: Rules = None, form: Format = O
 
     assessed = assess_file(book, rules)
     from macsys_xl.report.records import records
-    from macsys_xl.report.selection import builds_named
 
     try:
-        builds = records(assessed, None if name is None else builds_named(assessed.builds, name))
+        builds = records(assessed, name)
     except MacsysError as unknown:  # the workbook could be read, so the exit code stays 0
         complain(str(unknown))
         builds = []

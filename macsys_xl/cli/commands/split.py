@@ -1,18 +1,18 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
+from macsys_xl.cli.options import Book, Format, NewBook, OutputFormat, Rules
+from macsys_xl.cli.output import conclude
 from macsys_xl.errors import MacsysError
 
 
 def command(
     book: Book,
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")],
+    out: NewBook,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="A name in the Player column.")] = None,
     builds: Annotated[
-        list[str] | None, typer.Option("--build", metavar="NAME", help="Take this build too. May be repeated.")
+        list[str] | None, typer.Option("--build", metavar="NAME", help="Take this build too. May repeat.")
     ] = None,
     keep_mentions: Annotated[
         bool, typer.Option("--keep-mentions", help="Keep notes that name other players or their builds.")
@@ -27,6 +27,5 @@ def command(
 
     assessed = assess_file(book, rules)
     from macsys_xl.sharing.split import split
-    from macsys_xl.sharing.terminal import conclude
 
     conclude(split(assessed, out, player, builds or (), keep_mentions=keep_mentions), form)

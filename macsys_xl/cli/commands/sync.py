@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from macsys_xl.cli.options import Format, Out, OutputFormat, Paths
-from macsys_xl.cli.output import progress_bar
+from macsys_xl.cli.output import conclude, progress_bar
 
 
 def command(
@@ -17,7 +17,6 @@ def command(
 ) -> None:
     """Bring the rule sheets of workbooks up to date with the GM's."""
     from macsys_xl.sharing.sync import sync
-    from macsys_xl.sharing.terminal import conclude
 
     with progress_bar("Syncing") as progress:
         done = sync(paths, rules, out=out, is_trial=dry_run, prune=prune, progress=progress)

@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import AllFindings, Format, OutputFormat, Rules
+from macsys_xl.cli.options import Format, InFull, OutputFormat, Rules
 
 Watched = Annotated[Path, typer.Argument(metavar="PATH", help="A workbook, or a folder of them.", show_default=False)]
 
 
-def command(path: Watched, rules: Rules = None, in_full: AllFindings = False, form: Format = OutputFormat.TEXT) -> None:
+def command(path: Watched, rules: Rules = None, in_full: InFull = False, form: Format = OutputFormat.TEXT) -> None:
     """Check a workbook or a folder again each time it is saved."""
+    from macsys_xl.cli.screen import keep_showing
     from macsys_xl.live.saves import on_each_save
-    from macsys_xl.live.screen import keep_showing
 
     keep_showing(on_each_save(path, rules), form, f"Watching {path}.", in_full=in_full)

@@ -58,20 +58,30 @@ class LiveBook:
         """Whether a sheet has been read, and now has other values."""
         return name in self._snapshots and _snapshot(self.book.sheets[name], name) != self._snapshots[name]
 
-    def if_changed(self, trusted: Container[str] = ()) -> "LiveBook | None":
+    def forget_formulas(self, names: Iterable[str]) -> None:
+        """Of sheets that are written to. Their formulas may change while their values stay."""
+        for name in names:
+            self._values.pop(name, None)
+
+    def if_changed(self, trusted: Container[str] = (), only_with: str | None = None) -> "LiveBook | None":
         """The workbook as it is now, if it has other sheets, or other values in those that were read.
 
-        The `trusted` sheets are taken to be as they were.
+        The `trusted` sheets are taken to be as they were. So are all, while the sheet `only_with` is.
         """
         now = LiveBook(self.book)
-        now._snapshots = {
-            name: old if name in trusted else _snapshot(self.book.sheets[name], name)
-            for name, old in self._snapshots.items()
-            if name in now.sheet_names
-        }
+        if only_with is not None:
+            if only_with not in self._snapshots:
+                return None
+            now._snapshots[only_with] = _snapshot(self.book.sheets[only_with], only_with)
+            if now._snapshots[only_with] == self._snapshots[only_with]:
+                return None
+        for name, old in self._snapshots.items():
+            if name in now.sheet_names and name != only_with:
+                now._snapshots[name] = old if name in trusted else _snapshot(self.book.sheets[name], name)
         now._values = {
             name: grid for name, grid in self._values.items() if now._snapshots.get(name) == self._snapshots[name]
         }
+        now._grids = {name: grid for name, grid in self._grids.items() if name in trusted and name in now._values}
         return None if (now.sheet_names, now._snapshots) == (self.sheet_names, self._snapshots) else now
 
     def _grid(self, name: str) -> Grid:

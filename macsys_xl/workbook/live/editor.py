@@ -24,8 +24,8 @@ class Overtaken(MacsysError):
         super().__init__(f"The sheet {sheet} kept changing while it was being computed. Try again.")
 
 
-def apply(book: LiveBook, plan: Plan) -> bool:
-    """Whether anything had to be written."""
+def apply(book: LiveBook, plan: Plan) -> set[str]:
+    """The sheets on which anything had to be written."""
     with plain_failures():
         names = {name.casefold(): name for name in book.sheet_names}
         differences = [
@@ -39,12 +39,13 @@ def apply(book: LiveBook, plan: Plan) -> bool:
         for name in (it.grid.name for it in old):
             if native.get(sheets[name], "protected"):
                 raise MacsysError(f"The sheet {name} is protected. Choose Review, Unprotect Sheet, and try again.")
+        book.forget_formulas(it.grid.name for it in old)
         if due:
             with _undisturbed(book.book, leaves_sheet=bool(new) or any(it.is_out_of_shape for it in old)):
                 _add_sheets(book, new)
                 for difference in old:
                     _edit_sheet(book, difference)
-    return bool(due)
+    return {it.grid.name for it in due}
 
 
 def _add_sheets(book: LiveBook, new: Sequence[Difference]) -> None:

@@ -10,13 +10,13 @@ from rich.cells import cell_len, set_cell_size
 
 from macsys_xl.cli.options import OutputFormat
 from macsys_xl.cli.output import line_width, print_json
+from macsys_xl.report.lines import COLORS, aligned
 from macsys_xl.report.outcome import Report
 from macsys_xl.report.terminal import report_lines
 from macsys_xl.wording import plain, printable
 
 MOST_BUILDS = 40  # more would push the findings off the screen
 _WIDEST_NAME = 32
-_COLORS = {"legal": "green", "illegal": "red", "incomplete": "yellow"}
 
 
 def keep_showing(updates: Iterable[Sequence[Report]], form: OutputFormat, doing: str, *, in_full: bool) -> None:
@@ -43,10 +43,13 @@ def totals(reports: Sequence[Report]) -> Iterator[str]:
         return
     builds = [build for table in tables for build in table.iter_rows(named=True)]
     names = [printable(plain(it["name"])) + (f" x{it['count']}" if (it["count"] or 1) > 1 else "") for it in builds]
-    width = min(max(map(cell_len, ["Build", *names])), _WIDEST_NAME)
-    yield typer.style(f"{'Build':<{width}} {'Budget':>8} {'Spent':>8} {'Left':>8}  Status", bold=True)
-    for name, build in zip(names, builds, strict=True):
-        fitted = set_cell_size(name, width) if cell_len(name) <= width else set_cell_size(name, width - 1) + "…"
-        figures = " ".join(f"{plain(build[figure]):>8}" for figure in ("budget", "spent", "left"))
-        yield f"{fitted} {figures}  {typer.style(build['status'], fg=_COLORS[build['status']])}"
+    names = [name if cell_len(name) <= _WIDEST_NAME else set_cell_size(name, _WIDEST_NAME - 1) + "…" for name in names]
+    rows = [
+        (name, *(f"{plain(build[figure]):>7}" for figure in ("budget", "spent", "left")))
+        for name, build in zip(names, builds, strict=True)
+    ]
+    header, *lines = aligned([("Build", "Budget", "Spent", "Left"), *rows], right=(1, 2, 3))
+    yield typer.style(f"{header}  Status", bold=True)
+    for line, build in zip(lines, builds, strict=True):
+        yield f"{line}  {typer.style(build['status'], fg=COLORS[build['status']])}"
     yield ""

@@ -1,7 +1,6 @@
 """Builds sorted into the parts of a record sheet. Every export and the Card sheet are laid out from these."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 from macsys_xl.assessment import Assessment
 from macsys_xl.combat.rolls import success_chance
 from macsys_xl.report.records import Record, numbered_records, subtitle
-from macsys_xl.wording import bands_text, counted, plain, printable, signed
+from macsys_xl.wording import bands_text, counted, percent, plain, signed
 
 _OF_ANY_LINE = (
     "sheet retrofitted notes difficulty level roll relative qty effect damage divisor rof acc ss half_range "
@@ -52,16 +51,6 @@ class Line(SimpleNamespace):
 
 class Build(SimpleNamespace):
     """A record's keys as attributes, with its lines sorted into lists and its figures labelled."""
-
-
-def one_line(text: str) -> str:
-    """A user's text without line breaks or control characters."""
-    return text if text.isprintable() else printable(" ".join(text.split()))
-
-
-def percent(chance: Fraction) -> int:
-    """A whole percent that never rounds a possibility to 0 or a risk to 100."""
-    return min(max(int(chance * 100 + Fraction(1, 2)), int(chance > 0)), 100 - (chance < 1))
 
 
 def builds_of(assessed: Assessment, numbers: Iterable[int] | None = None) -> dict[int, Build]:
