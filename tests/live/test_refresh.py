@@ -211,7 +211,7 @@ def test_following_is_right_after_an_edit_and_its_undoing(excel, monkeypatch, ex
         sheet, refresher = book.sheets["Skills"], Refresher(book)
         sheet.impl.activate()
         before, level = everything(book), sheet["C2"].value
-        steps = iter([level, 18, None, level, None])
+        steps = iter([level, 18, None, level])
 
         def rest(_):
             if (typed := next(steps, "over")) == "over":
