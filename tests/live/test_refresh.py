@@ -205,20 +205,24 @@ def test_following_notices_rules_on_a_sheet_that_is_not_active(monkeypatch, tmp_
         assert next(updates)[0].tally.errors == 1
 
 
-def test_following_is_right_after_an_edit_and_its_undoing(excel, monkeypatch, example):
+def test_following_is_right_after_an_edit_and_its_undoing(libreoffice, monkeypatch, example):
     monkeypatch.setattr(refresh, "_SWEEP_EVERY", 3600)
     with opened(example("campaign")) as book:
         sheet, refresher = book.sheets["Skills"], Refresher(book)
         sheet.impl.activate()
         before, level = everything(book), sheet["C2"].value
         steps = iter([level, 18, None, level])
+        wrote = []
 
         def rest(_):
+            wrote.append(bool(WRITES & set(libreoffice.calls)))
             if (typed := next(steps, "over")) == "over":
                 raise KeyboardInterrupt
             if typed:
                 sheet["C2"].value = typed
+            libreoffice.calls.clear()
 
         with pytest.raises(KeyboardInterrupt):
             list(refresher.follow(rest))
         assert everything(book) == before
+        assert wrote[1:] == [False, True, False, True]
