@@ -211,7 +211,7 @@ def test_following_is_right_after_an_edit_and_its_undoing(libreoffice, monkeypat
         sheet, refresher = book.sheets["Skills"], Refresher(book)
         sheet.impl.activate()
         before, level = everything(book), sheet["C2"].value
-        steps = iter([level, 18, None, level])
+        steps = iter([level, f"{level} ", None, level])
         wrote = []
 
         def rest(_):
