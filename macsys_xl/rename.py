@@ -11,7 +11,7 @@ from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, file_of
 from macsys_xl.report.outcome import Report
-from macsys_xl.tables.cells import LONGEST_NAME, shown, split_list
+from macsys_xl.tables.cells import LONGEST_NAME, NOTHING, shown, split_list
 from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.owners import KINDS
 from macsys_xl.tables.schema import Column, rule_sheets, sheets
@@ -75,6 +75,8 @@ def rename(
             save_edited(book, changes.plan(), target)
             return Renamed(cells, formulas, False, None)
         after = edited(book, changes.plan(), before.imposed)
+        if any(use.defines for use in uses) and home not in _homes(after, new):
+            raise MacsysError(f"A row called '{new}' would be read as a total, a note or a header. Pick another name.")
         needs_alias = (
             _has_new_errors(before, after) and "aliases" in sheets()[home].by_id and any(it.defines for it in uses)
         )
@@ -170,7 +172,16 @@ def _require_possible(assessed: Assessment, home: str, uses: list[Use], old: str
         raise MacsysError(f"{listed(use.place for use in definitions)} are all called {old}. Tell them apart first.")
     if definitions and definitions[0].is_formula:
         raise MacsysError(f"{definitions[0].place} gets its name from a formula. Change that in your spreadsheet.")
+    if new.casefold() in NOTHING:
+        raise MacsysError(f"'{new}' is read as a blank. Pick another name.")
+    lists = (column for sheet in sheets().values() for column in sheet.columns if column.type in ("items", "choices"))
+    if len(split_list(new)) > 1 and any(home in (column.source, *column.lookup) for column in lists):
+        raise MacsysError(f"'{new}' would be read as several names in a list. Leave out its comma or semicolon.")
     rivals = set(KINDS) if home in KINDS else {"Weapons", "Components"} if home in ("Weapons", "Components") else {home}
     is_respelling = name_key(old) == name_key(new) or (home not in KINDS and item_key(old) == item_key(new))
     if is_listed and not is_respelling and (taken := rivals.intersection(_homes(assessed, new))):
         raise MacsysError(f"{listed(taken)} already has a row called {new}. Pick another name.")
+    for table in sorted(rivals.difference(KINDS)) if is_listed else ():
+        other = (assessed.rules.spellings(table) or {}).get(item_key(new))
+        if other and item_key(other) != item_key(old):
+            raise MacsysError(f"{new} is an alias of {other} in {table}. Pick another name, or remove that alias.")

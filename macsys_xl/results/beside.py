@@ -1,5 +1,7 @@
 """The block of results to the right of a build sheet's inputs."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,10 +11,12 @@ from macsys_xl.results.columns import PROBLEMS
 from macsys_xl.results.placement import fitted, free_columns, longest
 from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.schema import OURS
-from macsys_xl.workbook.grid import LAST_ROW, Area, letters
+from macsys_xl.workbook.grid import BLANK, LAST_ROW, Address, Area, Cell, letters
 from macsys_xl.workbook.plan import Block, Clear, ColumnLook, Entry, Formula, Highlight, SheetEdit, Strip
 
 _BANNER = "the banner"
+# Every text that a result column holds: a status, problems, dice, armor or range bands.
+_RESULT_TEXT = re.compile(rf"(?:legal|illegal|incomplete|0)$|Error: |Warning: |\(?\d+d|0x\d|\d+ / |PL \d|{OURS}")
 
 
 @dataclass
@@ -68,13 +72,22 @@ class ResultBlock:
         return edit
 
     def _clear(self) -> Clear:
-        """A user's formulas under the table, and all that a totals row holds, are not ours to clear."""
-        layout = self.layout
+        """Outside the entries, only what is left of earlier results is ours to clear."""
+        layout, grid = self.layout, self.layout.grid
         ours, top = set(layout.header.results), layout.header.row
-        in_ours = [(row, number) for row, number in layout.grid.formulas if number in ours and row > top]
+        below = grid.row_numbers[bisect_right(grid.row_numbers, top) :]
+        others = set(below).difference(layout.rows) if ours and len(below) > len(layout.rows) else set()
+        keep: set[Address] = set()
+        for row in others:
+            cells = {(row, number): cell for number in ours if (cell := grid.cell(row, number)) != BLANK}
+            formulas = {at: grid.formulas[at] for at in cells if at in grid.formulas}
+            stale = {at for at, text in formulas.items() if freshness.is_watcher(text) or f'"{OURS}' in text}
+            theirs = {at for at, cell in cells.items() if at in formulas or not _may_be_a_result(cell)} - stale
+            numbers = {at for at, cell in cells.items() if not isinstance(cell, str)}
+            keep |= theirs | (numbers if not stale and (theirs or row in layout.totals) else set())
+        in_ours = [at for at in grid.formulas if at[1] in ours and at[0] > top and grid.cell(*at) == BLANK]
         entries = set(layout.rows) if in_ours else set()
-        sums = {at for at in in_ours if at[0] not in entries and not freshness.is_watcher(layout.grid.formulas[at])}
-        return Clear(top, ours, sums | {(row, number) for row in layout.totals for number in ours})
+        return Clear(top, ours, keep | {at for at in in_ours if at[0] not in entries})  # formulas that show nothing
 
     def _highlights(self, watch: freshness.Watch) -> list[Highlight]:
         top = self.layout.header.row
@@ -90,6 +103,10 @@ class ResultBlock:
         for left, right in _runs(sorted(self.columns.values())):
             highlights += [Highlight(Area(top + 1, left, bottom, right), formula, style) for formula, style in rules]
         return highlights
+
+
+def _may_be_a_result(cell: Cell) -> bool:
+    return bool(_RESULT_TEXT.match(cell)) if isinstance(cell, str) else type(cell) in (int, float)
 
 
 def _runs(numbers: list[int]) -> list[tuple[int, int]]:

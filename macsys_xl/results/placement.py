@@ -11,14 +11,16 @@ from macsys_xl.tables.layout import Layout
 from macsys_xl.wording import plain
 from macsys_xl.workbook.grid import LAST_COLUMN, Book
 
-_ROOM = 100  # a header further right than this many columns from the edge is a stray
+_GAP = 20  # a header past so many empty columns is a stray, or another table
 
 
 def free_columns(layout: Layout, needed: int) -> list[int]:
     """The first empty columns to the right of the header."""
     grid, header = layout.grid, layout.header
-    headed = chain(header.columns.values(), header.results, header.own)
-    start = max((number for number in headed if number < LAST_COLUMN - _ROOM), default=0) + 1
+    start = max((*header.columns.values(), *header.results), default=0) + 1
+    for number in sorted(header.own):
+        if start <= number < start + _GAP:
+            start = number + 1
     areas = [area for area in (*grid.merged, *grid.tables) if area.bottom >= header.row]
     with_formulas = {number for _, number in grid.formulas} if needed else set()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from macsys_xl.findings import Fault
+from macsys_xl.findings import UNREADABLE, Fault
 from macsys_xl.tables.catalogue import Catalogue, with_entries, with_matches
 from macsys_xl.tables.laws import Law, judge
 from macsys_xl.tables.owners import KINDS, Doubt, Owners
@@ -89,8 +89,15 @@ def read_builds(books: Mapping[int, Layouts], rules: Rulebook) -> Builds:
         with_entries(loadout.filter(is_weapon), rules.table("Weapons")),
         tables["Awards"],
         tables["RA Purchases"],
-        faults + owners.faults,
+        _once_for_strays(faults + owners.faults, books),
     )
+
+
+def _once_for_strays(faults: list[Fault], books: Mapping[int, Layouts]) -> list[Fault]:
+    """A row whose only cell is wrong is likely a stray or a remark, so its blanks are no further mistakes."""
+    lone = [it for it in faults if it.row in books[it.book][it.table].lone and it.code in UNREADABLE]
+    strays = {(it.book, it.table, it.row) for it in lone if it.code != "missing-value"}
+    return [it for it in faults if it.code != "missing-value" or (it.book, it.table, it.row) not in strays]
 
 
 def _is_given(column: str) -> pl.Expr:

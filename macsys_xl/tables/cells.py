@@ -18,8 +18,8 @@ Spellings = Mapping[str, str]  # each accepted key, and the choice that it stand
 LONGEST_NAME = 200
 _NUMERIC = ("whole", "points", "number", "level")
 _POINT_UNITS = ("points", "point", "pts", "pt", "cp", "[", "]")
-_NOTHING = {"-", "--", "–", "—", "n/a", "none"}
-_LONGEST_NOTHING = max(map(len, _NOTHING))
+NOTHING = {"-", "--", "–", "—", "n/a", "none"}
+_LONGEST_NOTHING = max(map(len, NOTHING))
 _UNLIMITED = {"unlimited", "infinite", "∞"}
 _YES = {"yes", "y", "x", "true", "1", "on", "✓", "✔", "☑", "☒", "✅"}
 _NO = {"no", "n", "false", "0", "off", "☐"}
@@ -99,7 +99,7 @@ def _refuse_oddity(cell: Cell, column: Column) -> None:
 
 def _means_nothing(text: str, column: Column) -> bool:
     word = text.casefold()
-    return word in _NOTHING or (word in _UNLIMITED and column.type in ("whole", "choice"))
+    return word in NOTHING or (word in _UNLIMITED and column.type in ("whole", "choice"))
 
 
 def _text(text: str, column: Column) -> str:
@@ -145,7 +145,7 @@ def _level(text: str, column: Column) -> tuple[str | None, float]:
 
 def _flag(text: str, column: Column) -> bool:
     word = text.casefold().rstrip("\ufe0f")
-    if word not in _YES | _NO | _NOTHING:
+    if word not in _YES | _NO | NOTHING:
         raise Unreadable("is neither yes nor no. Type one of them.")
     return word in _YES
 

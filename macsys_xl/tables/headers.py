@@ -1,17 +1,19 @@
 """Which sheet is which, where its header row is, and which column is which."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 from macsys_xl.findings import Fault
 from macsys_xl.tables.cells import shown
 from macsys_xl.tables.schema import OURS, Column, Sheet, sheets
 from macsys_xl.tables.spelling import is_plural, is_slip, item_key, split_detail
-from macsys_xl.workbook.grid import Cell, Grid, Unsaved
+from macsys_xl.workbook.grid import BLANK, Area, Cell, ErrorValue, Grid, Unsaved
 
 HEADER_SEARCH = 100  # the header is among this many first rows that hold anything
 _HARMLESS_DETAILS = {"pts", "points", "optional", "required", "yn", "yesno"}
+_FILLERS = ("score", "stat", "level", "value", "rating", "type")  # as in `DX score`
 
 
 @dataclass
@@ -71,32 +73,68 @@ def column_named(text: str, sheet: Sheet) -> Column | None:
     return None
 
 
+def columns_named(cells: Iterable[Cell], sheet: Sheet) -> set[Column]:
+    texts = (cell for cell in cells if isinstance(cell, str) and not is_ours(cell))
+    return {column for text in texts if (column := column_named(text, sheet))}
+
+
+def row_cells(grid: Grid, index: int) -> dict[int, Cell]:
+    """What the row at this index holds, by column."""
+    return {number: column[index] for number, column in grid.columns.items() if column[index] != BLANK}
+
+
+def foreign_tables(grid: Grid, sheet: Sheet) -> list[Area]:
+    """The Excel tables that are the user's own: those without the required columns, where another has them."""
+
+    def is_foreign(area: Area) -> bool:
+        headers = (grid.cell(area.top, number) for number in range(area.left, area.right + 1))
+        return not columns_named(headers, sheet).issuperset(sheet.required)
+
+    foreign = list(filter(is_foreign, grid.tables))
+    return foreign if len(foreign) < len(grid.tables) else []
+
+
 def find_header(grid: Grid, sheet: Sheet) -> Header | None:
     """The first row with every required column, or else the one with the most declared columns. None if it is empty."""
     best: tuple[int, int, dict[int, Cell]] | None = None
-    for row, cells in _filled_rows(grid):
-        texts = [cell for cell in cells.values() if isinstance(cell, str) and not is_ours(cell)]
-        known = {column for text in texts if (column := column_named(text, sheet))}
-        if best is None or len(known) > best[0]:
+    for row, cells in _candidates(grid, sheet):
+        known = columns_named(cells.values(), sheet)
+        complete = known.issuperset(sheet.required)
+        if (
+            best is None
+            or len(known) > best[0]
+            or (complete and best[0] == 1 and row <= best[1] + 3 and _is_title(best[2], sheet))
+        ):
             best = len(known), row, cells
-        if len(known) > 1 and known.issuperset(sheet.required):
+        if complete and len(known) > 1:
             break
-        if best[0] == 1 and len(known) == 1 and len(cells) >= len(best[2]) and row <= best[1] + 3 and row != best[1]:
-            best = (1, row, cells) if known.issuperset(sheet.required) else best  # under a title such as "Mecha"
-    return None if best is None else _read_header(best[1], best[2], sheet)
+    return None if best is None else read_header(best[1], best[2], sheet)
 
 
-def _filled_rows(grid: Grid) -> Iterator[tuple[int, dict[int, Cell]]]:
-    seen = 0
-    for index, row in enumerate(grid.row_numbers):
-        if cells := {number: column[index] for number, column in grid.columns.items() if column[index] != ""}:
-            yield row, cells
-            seen += 1
-            if seen == HEADER_SEARCH:
-                return
+def _is_title(cells: Mapping[int, Cell], sheet: Sheet) -> bool:
+    """Whether a row says only what the sheet is, though that is a name of a column too, like "Mecha"."""
+    return len(cells) == 1 and all(sheet_named(shown(cell))[0] is sheet for cell in cells.values())
 
 
-def _read_header(row: int, cells: Mapping[int, Cell], sheet: Sheet) -> Header:
+def _candidates(grid: Grid, sheet: Sheet) -> Iterator[tuple[int, dict[int, Cell]]]:
+    """The first rows that hold anything. A header of two rows, as with Stats over ST and DX, is given as its lower."""
+    foreign = foreign_tables(grid, sheet)
+
+    def cells_at(index: int) -> dict[int, Cell]:
+        row = grid.row_numbers[index]
+        theirs = [range(area.left, area.right + 1) for area in foreign if area.top <= row <= area.bottom]
+        cells = row_cells(grid, index).items()
+        return {number: cell for number, cell in cells if not any(number in numbers for numbers in theirs)}
+
+    rows = ((index, row, cells) for index, row in enumerate(grid.row_numbers) if (cells := cells_at(index)))
+    for index, row, cells in islice(rows, HEADER_SEARCH):
+        lower = cells_at(index + 1) if row + 1 in grid.row_numbers[index + 1 : index + 2] else {}
+        above, below = columns_named(cells.values(), sheet), columns_named(lower.values(), sheet)
+        covered = columns_named((cell for number, cell in cells.items() if number in lower), sheet)
+        yield (row + 1, cells | lower) if above and below and not (covered or above & below) else (row, cells)
+
+
+def read_header(row: int, cells: Mapping[int, Cell], sheet: Sheet) -> Header:
     header = Header(row)
     claims: dict[Column, dict[int, str]] = {}
     for number, cell in cells.items():
@@ -107,6 +145,9 @@ def _read_header(row: int, cells: Mapping[int, Cell], sheet: Sheet) -> Header:
             claims.setdefault(column, {})[number] = text
         elif text:
             header.own[number] = text
+            if isinstance(cell, ErrorValue | Unsaved):
+                message = f"The header '{text}' has no value, so this column is not read. Type the header."
+                header.faults.append(Fault("near-miss", sheet.name, 0, row, number, message))
     for column, texts in claims.items():
         exact = {number: text for number, text in texts.items() if item_key(text) == item_key(column.name)}
         rivals = exact or texts
@@ -127,10 +168,10 @@ def _report_absent(column: Column, sheet: Sheet, header: Header, leftmost: int) 
     meant = {key, *(item_key(alias) for alias in column.aliases if len(alias) > 5)}
     for number, text in header.own.items():
         typed = item_key(split_detail(text)[0])
-        if any(is_slip(typed, spelling) for spelling in meant):
+        if any(is_slip(typed, spelling) or typed in (spelling + word for word in _FILLERS) for spelling in meant):
             message = (
                 f"'{text}' looks like the column {column.name}, which is absent. "
-                f"Rename it {column.name} or, if it is your own, add a {column.name} column too."
+                f"Rename it {column.name} or, if it is your own, add a column {column.name} too."
             )
             at = number
             break

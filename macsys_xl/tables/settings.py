@@ -45,7 +45,7 @@ def _typed(value: Any, column: Column) -> Any:
 def read_settings(layout: Layout, context: Context) -> tuple[Settings, list[Fault]]:
     """The settings that a sheet gives. One with a mistake is left out, and so falls back."""
     faults = list(layout.header.faults)
-    if faults:
+    if any(fault.severity == "error" for fault in faults):
         return {}, faults
     rows: dict[Column, list[int]] = {}
     cells: dict[Column, list[Cell]] = {}

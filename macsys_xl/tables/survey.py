@@ -1,14 +1,15 @@
 """Every table of ours in a workbook."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.findings import Finding
-from macsys_xl.tables.headers import is_ours, sheet_named
+from macsys_xl.tables.headers import find_header, is_ours, sheet_named
 from macsys_xl.tables.layout import Layout, find_layout
 from macsys_xl.tables.numbers import Unreadable, read_number
-from macsys_xl.tables.schema import Sheet
+from macsys_xl.tables.schema import Sheet, sheets
 from macsys_xl.tables.spelling import item_key
 from macsys_xl.wording import counted, listed, plain
 from macsys_xl.workbook.grid import BLANK, Book, a1
@@ -66,8 +67,27 @@ def survey(book: Book, *, may_be_bare: bool = False) -> Survey:
             "Name a sheet Characters, Mecha or Weapons, or start from `macsys-xl new`."
         )
     _refuse_newer(found.layouts.get("Settings"))
+    found.findings += _namesakes(book)
     found.findings += _unsettled_conflicts(book)
     return found
+
+
+def _namesakes(book: Book) -> Iterator[Finding]:
+    """Sheets such as `NPC Skills` or `Copy of Traits` that hold a whole table of ours, and are not read."""
+    for name in book.sheet_names:
+        meant = [it for it in sheets().values() if re.search(rf"(?<![a-z]){it.name}(?![a-z])", name, re.IGNORECASE)]
+        if not meant or sheet_named(name)[0]:
+            continue
+        [grid] = book.grids([name])
+        for sheet in meant:
+            header = find_header(grid, sheet)
+            if header and len(header.columns) > 1 and all(it.id in header.columns for it in sheet.required):
+                message = (
+                    f"This sheet is not read. Its rows belong on a sheet called {sheet.name} or, "
+                    "if it is your own, leave that out of its name."
+                )
+                yield Finding("warning", "near-miss", name, "A1", 1, message)
+                break
 
 
 def _unsettled_conflicts(book: Book) -> Iterator[Finding]:

@@ -166,7 +166,7 @@ def _places(layouts: Mapping[int, Layout]) -> tuple[pl.Series, pl.Series]:
 
 def _factor(column: Column, layouts: Sequence[Layout], zeros: pl.Series) -> tuple[list[Cell], pl.Series]:
     """A column's distinct cells, and for each row which of them it holds."""
-    if not any(column.id in layout.cells or column.id in layout.header.doubtful for layout in layouts):
+    if not any(column.id in (*layout.cells, *layout.header.doubtful, *layout.unread) for layout in layouts):
         return [BLANK] if len(zeros) else [], zeros
     pieces = [_cells(column, layout) for layout in layouts]
     cells = pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces))
@@ -184,4 +184,7 @@ def _numbered(cells: Sequence[Cell]) -> tuple[Mapping[Cell, int], list[int]]:
 def _cells(column: Column, layout: Layout) -> Sequence[Cell]:
     if column.id in layout.header.doubtful:
         return [_DOUBTFUL] * len(layout.rows)
-    return layout.cells.get(column.id) or [BLANK] * len(layout.rows)
+    cells = layout.cells.get(column.id) or [BLANK] * len(layout.rows)
+    if unread := layout.unread.get(column.id):
+        return [_DOUBTFUL if row in unread else cell for row, cell in zip(layout.rows, cells, strict=True)]
+    return cells

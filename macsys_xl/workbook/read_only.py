@@ -14,6 +14,7 @@ from macsys_xl.workbook.values import grid_of, load
 _LONG_GAP = 100  # rows
 _TABLE_OR_ROW = re.compile(rb"<table:table[\s>]|<table:table-row\b([^>]*)>")
 _REPEATS = re.compile(rb'table:number-rows-repeated="([0-9]+)"')
+_CELL = re.compile(rb"<table:(?:covered-)?table-cell\b([^>]*)>")
 Gaps = list[tuple[int, int]]  # a row of the shortened sheet, and how many empty rows were taken out after it
 
 
@@ -21,8 +22,11 @@ class ReadOnlySource:
     def __init__(self, data: bytes, suffix: str, members: Sequence[Member]) -> None:
         parts = {member.name: member.verified() for member in members}  # calamine would unpack without limit
         gaps: list[Gaps] = []
+        merges: list[list[Area]] = []
         if suffix == ".ods" and "content.xml" in parts:
-            content, gaps = _without_gaps(parts["content.xml"].read())
+            content = parts["content.xml"].read()
+            merges = _merges(content)
+            content, gaps = _without_gaps(content)
             data = zipped((parts | {"content.xml": Member.deflated("content.xml", content)}).values())
         try:
             self._book = load(data)
@@ -32,6 +36,7 @@ class ReadOnlySource:
             ) from error
         self.sheet_names = self._book.sheet_names
         self._gaps = dict(zip(self.sheet_names, gaps, strict=False))
+        self._merges = dict(zip(self.sheet_names, merges, strict=False))
         self._has_merges = suffix != ".ods"
         self._with_cells = {tab.name for tab in self._book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet}
 
@@ -51,7 +56,32 @@ class ReadOnlySource:
         rows = grid.row_numbers
         for after, length in reversed(self._gaps.get(name, ())):
             rows = [row + length if row > after else row for row in rows]
-        return replace(grid, row_numbers=rows, merged=merged)
+        return replace(grid, row_numbers=rows, merged=self._merges.get(name, merged))
+
+
+def _merges(content: bytes) -> list[list[Area]]:
+    """The merged cells of each sheet of an .ods document, which calamine does not give."""
+    found: list[list[Area]] = []
+    row = 1
+    for tag in _TABLE_OR_ROW.finditer(content) if b"-spanned" in content else ():
+        if tag[1] is None:
+            found.append([])
+            row = 1
+            continue
+        cells = b"" if tag[1].endswith(b"/") else content[tag.end() : content.find(b"</table:table-row", tag.end())]
+        column = 1
+        for cell in _CELL.findall(cells) if found and b"-spanned" in cells else ():
+            height, width = _count(cell, b"rows-spanned"), _count(cell, b"columns-spanned")
+            if height * width > 1:
+                found[-1].append(Area(row, column, row + height - 1, column + width - 1))
+            column += _count(cell, b"columns-repeated")
+        row += _count(tag[1], b"rows-repeated")
+    return found
+
+
+def _count(attributes: bytes, name: bytes) -> int:
+    found = re.search(rb'table:number-%s="([0-9]+)"' % name, attributes)
+    return int(found[1]) if found else 1
 
 
 def _without_gaps(content: bytes) -> tuple[bytes, list[Gaps]]:
@@ -65,7 +95,7 @@ def _without_gaps(content: bytes) -> tuple[bytes, list[Gaps]]:
             gaps.append([])
             row = 0
             return tag[0]
-        count = int(repeats[1]) if (repeats := _REPEATS.search(tag[1])) else 1
+        count = _count(tag[1], b"rows-repeated")
         if (
             count < _LONG_GAP
             or not gaps

@@ -1,6 +1,6 @@
 import openpyxl
 import pytest
-from books import sheet_rows, write_book
+from books import WEAPONS, sheet_rows, write_book
 from repair import assert_sound
 
 import macsys_xl
@@ -94,3 +94,27 @@ def test_formulas_and_merges_are_kept(tmp_path, cli):
         None,
         "=Mecha!A2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("Wren", "Total", "would be read as a total"),
+        ("Ada", "None", "is read as a blank"),
+        ("Gatling", "Boom", "is an alias of Cannon"),
+        ("Stabilizer", "Brace, heavy", "several names"),
+    ],
+)
+def test_a_name_that_would_be_misread_is_refused(tmp_path, cli, example, old, new, reason):
+    path = write_book(
+        tmp_path / "a.xlsx",
+        Characters=[["Name", "Class"], ["Ada", "Machinist"]],
+        Mecha=[["Name"], ["Wren"]],
+        Weapons=[WEAPONS[1] | {"Aliases": "Boom"}, WEAPONS[2]],
+    )
+    if old == "Stabilizer":
+        path = example()
+    before = path.read_bytes()
+    ran = cli("rename", path, old, new)
+    assert (ran.code, path.read_bytes()) == (2, before)
+    assert reason in " ".join(ran.err.split())

@@ -190,3 +190,42 @@ def test_extended_range_adds_its_column_and_takes_it_away(example):
     changed(path, lambda book: book.remove(book["Settings"]))
     computed(path)
     assert "» Extended Range" not in headers(path, "RA Purchases")
+
+
+def test_a_users_words_under_our_columns_are_kept(party):
+    computed(party)
+    typed = {"D7": "Total:", "E7": "=SUM(E2:E4)", "F7": 3, "H9": "ask the GM", "E1048576": "x"}
+    changed(party, lambda book: [book["Skills"].__setitem__(*cell) for cell in typed.items()])
+    computed(party)
+    sheet = openpyxl.load_workbook(party)["Skills"]
+    assert {at: sheet[at].value for at in typed} == typed
+
+
+@pytest.mark.parametrize("name", ["campaign", "mistakes"])
+@pytest.mark.parametrize("label", [None, "Total"])
+def test_no_result_of_any_kind_outlives_its_row(example, name, label):
+    path = example(name)
+    computed(path)
+    tables = ("Characters", "Mecha", "Traits", "Skills", "Loadout", "RA Purchases")
+    ours = {
+        table: [number for number, text in enumerate(headers(path, table), 1) if str(text).startswith("» ")]
+        for table in tables
+    }
+
+    def empty(book):
+        for table in tables:
+            for row in book[table].iter_rows(min_row=2, max_col=min(ours[table]) - 1):
+                for cell in row:
+                    cell.value = label if cell.column == 1 else None
+
+    changed(path, empty)
+    computed(path)
+    book = openpyxl.load_workbook(path)
+    for table in tables:
+        assert not any(map(any, book[table].iter_rows(min_row=2, min_col=min(ours[table]), values_only=True))), table
+
+
+def test_a_stray_in_the_header_row_does_not_push_the_results_away(party):
+    changed(party, lambda book: book["Skills"].cell(1, 700, "x"))
+    computed(party)
+    assert headers(party, "Skills")[4] == "» Cost"

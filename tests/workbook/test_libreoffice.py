@@ -42,7 +42,7 @@ def test_older_formats_are_read_but_not_edited(resaved, suffix):
     assert book.corner("Data") == ""
     [sheet] = book.grids(["Data"])
     assert filled(sheet) == {(4, 3): "Gómez", (4, 4): 12, (4, 5): date(2020, 1, 2), (6, 3): ErrorValue("#DIV/0!")}
-    assert list(sheet.merged) == ([Area(4, 3, 5, 3)] if suffix == "xls" else [])
+    assert list(sheet.merged) == [Area(4, 3, 5, 3)]
     with pytest.raises(MacsysError, match=r"Save it as \.xlsx.*check --report"):
         book.require_editable()
     with pytest.raises(MacsysError, match=rf"an \.{suffix} workbook named \.xlsx"):

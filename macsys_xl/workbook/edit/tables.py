@@ -29,7 +29,7 @@ def fit(draft: Draft, sheet: Sheet, frame: Element, tables: Sequence[Element], e
         if table.get("headerRowCount") == "0":
             continue
         headers |= _follow_headers(draft, table, edit)
-        if (span := edit.span or edit.filter) and _is_meant(extent(table), span):
+        if (span := edit.span or edit.filter) and _is_meant(extent(table), span._replace(right=span.left)):
             others = [extent(node) for node in (*tables, *filters, *frame.iter("mergeCell")) if node is not table]
             blocked = [*others, *(cells for cells in arrays(sheet, edit) if cells[:2] != cells[2:])]
             _grow_table(table, span, blocked, _header_values(draft, sheet, edit, span))
