@@ -41,7 +41,8 @@ def main(arguments: list[str]) -> int:
         install("[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "auto"])], cwd=HOME)
     install("")
-    return subprocess.call([PYTHON, "-P", "-m", "macsys_xl", *arguments])
+    typed = f"{'python' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
+    return subprocess.call([PYTHON, "-P", "-m", "macsys_xl", *arguments], env=os.environ | {"MACSYS_XL_PROGRAM": typed})
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ def compute(
     paths: Paths,
     *,
     out: PathLike | None = None,
+    force: bool = False,
     rules: PathLike | None = None,
     report: PathLike | None = None,
     progress: Progress | None = None,
@@ -46,7 +47,7 @@ def compute(
         from macsys_xl.writing import save_computed
 
         make_folder_for(targets[path])
-        return save_computed(assessed, targets[path])
+        return save_computed(assessed, targets[path], force=force)
 
     return _reported(run_batch(list(targets), rules, write, progress), report)
 

@@ -60,9 +60,9 @@ class Assessment:
             return "Rules: built-in."
         changed = self.rules.changed
         difference = (
-            f"{listed(changed)} {'differs' if len(changed) == 1 else 'differ'} from" if changed else "the same as"
+            f"these differ from the built-in ones: {listed(changed)}" if changed else "the same as the built-in ones"
         )
-        return f"Rules: {', then '.join(sources)}; {difference} the built-in ones."
+        return f"Rules: {', then '.join(sources)}; {difference}."
 
 
 def assess(surveys: Sequence[Survey], imposed: Survey | None = None) -> list[Assessment]:

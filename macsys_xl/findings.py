@@ -28,7 +28,7 @@ WARNINGS = {
     "no-effect": "Something is bought or set that does nothing here.",
     "overloaded": "A character carries more than the last row of Encumbrance.",
     "bonded-only": "A tek has a Bonded mecha and no Personal one, and so does not pay for it.",
-    "near-miss": "A sheet's name is a near miss of one of ours.",
+    "near-miss": "A sheet, table or header may be one of ours, and is read by a guess or not at all.",
     "merge-conflict": "The `Conflicts` sheet that a merge left still has rows.",
     "rules-differ": "A workbook's own rule table differs from the one that `--rules` put in force.",
     "price-overridden": "`Points` sets a price that the tables do not give.",

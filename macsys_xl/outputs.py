@@ -50,7 +50,7 @@ def require_unused(path: Path) -> None:
     if path.suffix.lower() != ".xlsx":
         raise MacsysError(f"A new workbook's name ends in .xlsx, such as {path.stem or 'party'}.xlsx.")
     if path.exists() or path.is_symlink():
-        raise MacsysError("It exists already. Pick another name, or delete it first.")
+        raise MacsysError("It exists already, and is left as it is. Pick another name.")
 
 
 def require_replaceable(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Renaming a build or a rule item in every cell that names it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -11,6 +11,8 @@ from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, file_of
 from macsys_xl.report.outcome import Report
+from macsys_xl.results import card
+from macsys_xl.results.placement import our_sheet
 from macsys_xl.tables.cells import LONGEST_NAME, NOTHING, shown, split_list
 from macsys_xl.tables.layout import Layout
 from macsys_xl.tables.owners import KINDS
@@ -18,7 +20,8 @@ from macsys_xl.tables.schema import Column, rule_sheets, sheets
 from macsys_xl.tables.spelling import item_key, name_key, nearest_item, split_detail, tidy
 from macsys_xl.tables.survey import Survey
 from macsys_xl.wording import listed
-from macsys_xl.workbook.grid import a1
+from macsys_xl.workbook.grid import Book, a1
+from macsys_xl.workbook.plan import Entry, SheetEdit
 from macsys_xl.writing import edited, save_computed, save_edited
 
 
@@ -55,6 +58,7 @@ def rename(
     *,
     of: str | None = None,
     out: PathLike | None = None,
+    force: bool = False,
     rules: PathLike | None = None,
 ) -> Renamed:
     """`of` is the sheet that lists the thing, needed only where several have that name."""
@@ -64,17 +68,16 @@ def rename(
         if not new or len(new) > LONGEST_NAME:
             raise MacsysError(f"The new name must have from 1 to {LONGEST_NAME} characters.")
         home = _home(before, old, new, of)
-        uses = list(_uses(before, home, old, new))
+        uses = list(uses_of(before, home, old, new))
         _require_possible(before, home, uses, old, new)
         changes, book, target = Changes(found), file_of(found), Path(out or path)
-        for use in uses:
-            if not use.is_formula:
-                changes[use.layout.sheet.name].set(use.row, use.column, use.text)
+        rewrite(uses, changes)
+        picks = _card_pick(book, old, new) if home in KINDS else []
         cells, formulas = ([use.place for use in uses if use.is_formula == wanted] for wanted in (False, True))
         if formulas:
-            save_edited(book, changes.plan(), target)
+            save_edited(book, [*changes.plan(), *picks], target, force=force)
             return Renamed(cells, formulas, False, None)
-        after = edited(book, changes.plan(), before.imposed)
+        after = edited(book, [*changes.plan(), *picks], before.imposed)
         if any(use.defines for use in uses) and home not in _homes(after, new):
             raise MacsysError(f"A row called '{new}' would be read as a total, a note or a header. Pick another name.")
         needs_alias = (
@@ -84,8 +87,20 @@ def rename(
             row = next(use.row for use in uses if use.defines)
             changes[home].set(row, "aliases", ", ".join(filter(None, [found.layouts[home].text(row, "aliases"), old])))
             after = edited(book, changes.plan(), before.imposed)
-        save_computed(after, target, book)
+        save_computed(after, target, book, force=force)
         return Renamed(cells, [], needs_alias, report_of(target, after))
+
+
+def rewrite(uses: Iterable[Use], changes: Changes) -> None:
+    for use in uses:
+        if not use.is_formula:
+            changes[use.layout.sheet.name].set(use.row, use.column, use.text)
+
+
+def _card_pick(book: Book, old: str, new: str) -> list[SheetEdit]:
+    name = our_sheet(book, card.SHEET)
+    is_picked = name_key(card.picked(book, name)) == name_key(old)
+    return [SheetEdit(name, cells={card.PICK: Entry(new)})] if is_picked else []
 
 
 def _has_new_errors(before: Assessment, after: Assessment) -> bool:
@@ -102,7 +117,7 @@ def _homes(assessed: Assessment, name: str) -> list[str]:
 
 def _home(assessed: Assessment, old: str, new: str, of: str | None) -> str:
     """The table that lists the thing. A name that none lists is a slip, and can be renamed to one that is listed."""
-    homes = _homes(assessed, old) or [home for home in _homes(assessed, new) if any(_uses(assessed, home, old, new))]
+    homes = _homes(assessed, old) or [home for home in _homes(assessed, new) if any(uses_of(assessed, home, old, new))]
     if not homes:
         names = [*assessed.builds["name"], *assessed.rules.table("Weapons")["name"].drop_nulls()]
         guess = nearest_item(old, {item_key(name): name for name in names})
@@ -113,7 +128,7 @@ def _home(assessed: Assessment, old: str, new: str, of: str | None) -> str:
     return chosen[0]
 
 
-def _uses(assessed: Assessment, home: str, old: str, new: str) -> Iterator[Use]:
+def uses_of(assessed: Assessment, home: str, old: str, new: str) -> Iterator[Use]:
     key: Callable[[str], str] = name_key if home in KINDS else item_key
     listed_whole = {} if home in KINDS else assessed.rules.spellings(home) or {}
 

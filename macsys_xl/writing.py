@@ -9,6 +9,7 @@ from macsys_xl.errors import MacsysError
 from macsys_xl.loading import file_of
 from macsys_xl.results.plan import results_plan
 from macsys_xl.tables.survey import Survey, survey
+from macsys_xl.workbook.archive import is_stamped, stamped
 from macsys_xl.workbook.edit import apply
 from macsys_xl.workbook.plan import Plan
 from macsys_xl.workbook.read import FileBook
@@ -24,14 +25,14 @@ def edited(book: FileBook, plan: Plan, imposed: Survey | None = None) -> Assessm
     return assess([survey(FileBook(_applied(book, plan), book.label))], imposed)[0]
 
 
-def save_computed(assessed: Assessment, target: Path, original: FileBook | None = None) -> Path:
+def save_computed(assessed: Assessment, target: Path, original: FileBook | None = None, *, force: bool = False) -> Path:
     """Write a workbook with its results. `original` is the file that it was edited from, if not the assessed one."""
-    return _save(lambda: with_results(assessed), target, original or file_of(assessed.survey))
+    return _save(lambda: with_results(assessed), target, original or file_of(assessed.survey), force)
 
 
-def save_edited(book: FileBook, plan: Plan, target: Path) -> Path:
+def save_edited(book: FileBook, plan: Plan, target: Path, *, force: bool = False) -> Path:
     """Write a workbook as a plan changes it, without computing it."""
-    return _save(lambda: _applied(book, plan), target, book)
+    return _save(lambda: _applied(book, plan), target, book, force)
 
 
 def _applied(book: FileBook, plan: Plan) -> bytes:
@@ -39,16 +40,36 @@ def _applied(book: FileBook, plan: Plan) -> bytes:
     return apply(book, plan) if plan else book.data
 
 
-def _save(content: Callable[[], bytes], target: Path, original: FileBook) -> Path:
-    """The original is replaced only while it is as it was read, and only if something changes."""
+def _save(content: Callable[[], bytes], target: Path, original: FileBook, force: bool) -> Path:
+    """The original is replaced only while it is as it was read. Another file needs `force`, unless it is a copy that
+    was written here and that nobody has saved since.
+    """
     original.require_editable()
     source = Path(original.label)
     if target.suffix.lower() != source.suffix.lower():
         raise MacsysError(f"{target.name} must end in {source.suffix}, like the workbook that it is made from.")
-    in_place = os.path.realpath(target) == os.path.realpath(source) and source.exists()
     if message := open_elsewhere(target):
         raise MacsysError(message)
-    data = content()
-    if not in_place or data != original.data:
-        save(target, data, original.data if in_place else None)
+    if not source.exists():  # a new workbook
+        save(target, content())
+    elif os.path.realpath(target) == os.path.realpath(source):
+        if (data := content()) != original.data:
+            save(target, data, original.data)
+    elif force or _is_expendable(target):
+        save(target, stamped(content()))
+    else:
+        raise MacsysError(
+            f"{target} exists and may hold someone's work, so it is left as it is. Pick another -o, or add --force."
+        )
     return target
+
+
+def _is_expendable(path: Path) -> bool:
+    if not path.is_file():
+        return True
+    try:
+        with path.open("rb") as file:
+            start = file.read(32)
+    except OSError:
+        return False
+    return not start or is_stamped(start)

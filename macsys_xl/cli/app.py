@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 from macsys_xl.cli import commands
-from macsys_xl.cli.output import complain
+from macsys_xl.cli.output import complain, program
 from macsys_xl.errors import MacsysError
 
 _FIRST = ("new", "check", "compute", "show", "excel", "watch", "export", "generate", "odds", "duel", "balance")
@@ -59,7 +59,10 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit code."""
     try:
-        build_app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="macsys-xl")
+        given = sys.argv[1:] if arguments is None else arguments
+        if list(given[:1]) == ["help"]:
+            given = arguments = [*given[1:2], "--help"]
+        build_app(given)(arguments, prog_name=program())
     except MacsysError as error:
         complain(str(error))
         return 2
@@ -74,7 +77,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would otherwise refuse 雷電
     sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]  # or pandera imports it, if it is installed
     gc.set_threshold(1_000_000)  # a roster is millions of objects without cycles
-    code = 1
+    code = 2  # a crash must not pass for errors in the data
 
     @atexit.register  # first, so that it runs last
     def leave_without_freeing_them() -> None:

@@ -28,4 +28,4 @@ Out = Annotated[
     typer.Option("--out", "-o", metavar="OUT", help="Write here and leave the original alone; a folder for several."),
 ]
 NewBook = Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The new workbook.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace OUT even if it is some other file.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace OUT even if it is not an untouched earlier output.")]

@@ -1,6 +1,8 @@
 """Printing, for every command."""
 
 import json
+import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,11 +12,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 import typer
 
 from macsys_xl.cli.options import OutputFormat
-from macsys_xl.wording import printable
 
 if TYPE_CHECKING:
     from macsys_xl.report.lines import Line
     from macsys_xl.report.outcome import Report
+
+
+_HINT = re.compile("(?:(?<=`)|(?<=run: ))macsys-xl ")
 
 
 class Result(Protocol):
@@ -28,11 +32,23 @@ class Result(Protocol):
 
 def say(text: str) -> None:
     """Print a line that may hold a user's text."""
-    typer.echo(printable(text))
+    typer.echo(_fitted(text, line_width()))
 
 
 def complain(text: str) -> None:
-    typer.secho(printable(text), err=True, fg="red")
+    typer.secho(_fitted(text, line_width() if sys.stderr.isatty() else None), err=True, fg="red")
+
+
+def program() -> str:
+    """What the user types to run a command. start.py gives its own name."""
+    return os.environ.get("MACSYS_XL_PROGRAM", "macsys-xl")
+
+
+def _fitted(text: str, width: int | None) -> str:
+    from macsys_xl.report.lines import wrapped
+
+    text = _HINT.sub(lambda _: f"{program()} ", text)
+    return "\n".join(wrapped(line, width) for line in text.split("\n"))
 
 
 def print_json(data: object) -> None:

@@ -12,6 +12,7 @@ from macsys_xl.cli.options import OutputFormat
 from macsys_xl.cli.output import line_width, print_json
 from macsys_xl.report.lines import COLORS, aligned
 from macsys_xl.report.outcome import Report
+from macsys_xl.report.tally import Tally
 from macsys_xl.report.terminal import report_lines
 from macsys_xl.wording import plain, printable
 
@@ -29,11 +30,15 @@ def keep_showing(updates: Iterable[Sequence[Report]], form: OutputFormat, doing:
             failures = [typer.style(printable(f"{it.path}: {it.error}"), fg="red") for it in reports if it.error]
             findings = report_lines(reports, line_width(), in_full=in_full)
             footer = typer.style(printable(f"{time.strftime('%H:%M:%S')}  {doing} Ctrl+C stops."), dim=True)
+            tally = Tally.total(report.tally for report in reports)
+            reminder = [f"{tally}."] * bool(
+                tally.errors or tally.warnings
+            )  # the findings may have pushed it off the top
             if sys.stdout.isatty():
                 from rich.console import Console
 
                 Console().clear()
-            typer.echo("\n".join([*totals(reports), *findings, *failures, "", footer]))
+            typer.echo("\n".join([*totals(reports), *findings, *failures, "", *reminder, footer]))
 
 
 def totals(reports: Sequence[Report]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from macsys_xl.combat.bursts import Burst, burst
 from macsys_xl.combat.damage import Blow, Damage, damage_roll, strike
 from macsys_xl.combat.fighter import Fighter, Weapon
-from macsys_xl.combat.rolls import feint, success_chance
+from macsys_xl.rules.rolls import feint, success_chance
 from macsys_xl.tables.rulebook import Rulebook
 
 Term = tuple[str, int]

@@ -79,7 +79,7 @@ def _weapons(book: Workbook, report: Balance) -> Worksheet:
             it.weapon.rof,
             it.cost,
             it.suggested,
-            round(it.worth, 2),
+            round(it.worth, 1),
             "{} at {:,} yd".format(*best[it]) if it in best else None,
             verdict(it) or None,
         ]

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import fsum
 from typing import TYPE_CHECKING, NamedTuple
 
-from macsys_xl.combat.rolls import THROWS, Result, results
+from macsys_xl.rules.rolls import THROWS, Result, results
 
 if TYPE_CHECKING:
     from macsys_xl.tables.settings import Settings

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from macsys_xl.combat.rolls import SIDES, totals
+from macsys_xl.rules.rolls import SIDES, totals
 
 
 class Damage(NamedTuple):

@@ -11,9 +11,9 @@ from macsys_xl.combat.attack import Attack, Field, Situation, usual_guard
 from macsys_xl.combat.exact import outcome
 from macsys_xl.combat.fighter import Fighter
 from macsys_xl.combat.muster import builds_called, muster
-from macsys_xl.combat.rolls import quick_contest
 from macsys_xl.combat.workload import require_countable
 from macsys_xl.errors import MacsysError
+from macsys_xl.rules.rolls import quick_contest
 from macsys_xl.tables.spelling import item_key, name_key, nearest_item
 from macsys_xl.wording import dice_text, listed
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from macsys_xl.combat.bursts import burst, shot_groups
-from macsys_xl.combat.rolls import critical_chance, success_chance
+from macsys_xl.rules.rolls import critical_chance, success_chance
 from macsys_xl.tables.settings import Settings, built_in_settings
 
 

@@ -1,13 +1,13 @@
 """Odds and duels as lines for the terminal."""
 
 import re
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import Any
 
+from macsys_xl.report import lines as terminal
 from macsys_xl.wording import counted, listed, plain, signed
 
 Record = Mapping[str, Any]
@@ -30,11 +30,9 @@ def wrapped(lines: Iterable[str], width: int | None) -> Iterator[str]:
     """A line with a label runs on under its text."""
     for line in lines:
         label = _LABEL.match(line)
-        indent = " " * (label.end() if label else len(line) - len(line.lstrip()) + 2)
-        if width and len(line) > width:
-            yield from textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
-        else:
-            yield line
+        indent = label.end() if label else len(line) - len(line.lstrip()) + 2
+        text = line.lstrip(" ")
+        yield terminal.wrapped(text, width, len(line) - len(text), indent - len(line) + len(text))
 
 
 def _histogram(bars: Mapping[str, float]) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from pathlib import Path
 
+from macsys_xl.errors import MacsysError
+
 
 class Target(StrEnum):
     HTML = "html"
@@ -21,6 +23,15 @@ SUFFIXES = {
 }
 
 
+_PRINT = "Export to .html, open that in a browser, and print it to PDF."
+_NOT_MADE = dict.fromkeys((".pdf", ".doc", ".docx", ".png"), f"This kind of file cannot be exported. {_PRINT}") | {
+    ".txt": "Say which text is wanted, with --to markdown or --to wiki.",
+    ".json": "For JSON, use --to foundry, or `macsys-xl show --format json`.",
+}
+
+
 def target_of(out: Path | None) -> Target | None:
     """The format that an output's ending stands for."""
+    if out and out.suffix.lower() in _NOT_MADE:
+        raise MacsysError(f"{out}: {_NOT_MADE[out.suffix.lower()]}")
     return next((target for target, endings in SUFFIXES.items() if out and out.suffix.lower() in endings), None)

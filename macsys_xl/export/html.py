@@ -8,10 +8,10 @@ from pathlib import Path
 from markupsafe import escape
 
 from macsys_xl.assessment import Assessment
-from macsys_xl.combat.rolls import quick_contest
 from macsys_xl.export.templating import Templates
 from macsys_xl.report.builds import Build, Line
 from macsys_xl.report.selection import Pair
+from macsys_xl.rules.rolls import quick_contest
 from macsys_xl.wording import percent, printable
 
 MARK = "<!-- Exported by macsys-xl -->"

@@ -8,10 +8,9 @@ from typing import Any
 import polars as pl
 
 from macsys_xl.batch import load_rules
-from macsys_xl.combat import rolls
 from macsys_xl.errors import MacsysError
 from macsys_xl.rules import extended_range as ranges
-from macsys_xl.rules import retrofit, skills, stats
+from macsys_xl.rules import retrofit, rolls, skills, stats
 from macsys_xl.tables.catalogue import Catalogue
 from macsys_xl.tables.cells import read_cell, shown
 from macsys_xl.tables.headers import sheet_named

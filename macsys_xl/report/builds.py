@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from macsys_xl.assessment import Assessment
-from macsys_xl.combat.rolls import success_chance
 from macsys_xl.report.records import Record, numbered_records, subtitle
+from macsys_xl.rules.rolls import success_chance
 from macsys_xl.wording import bands_text, counted, percent, plain, signed
 
 _OF_ANY_LINE = (

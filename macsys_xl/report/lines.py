@@ -27,7 +27,7 @@ class Line(NamedTuple):
 def wrapped(text: str, width: int | None, indent: int = 0, hanging: int = 0) -> str:
     """Text that may be a user's, within `width` if that is given. Lines after the first hang further in."""
     first, later, text = " " * indent, " " * (indent + hanging), printable(text)
-    if not width:
+    if not width or len(first + text) <= width:
         return first + text
     return textwrap.fill(text, width - 1, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
 

@@ -18,6 +18,12 @@ def builds_named(builds: pl.DataFrame, name: str, column: str = "name") -> list[
     keys = {text: name_key(text) for text in texts}
     matching = [text for text, key in keys.items() if key == name_key(name)]
     if not matching:
+        if column == "name" and name_key(name) in map(name_key, builds["squad"].drop_nulls().unique()):
+            members = builds["name"].filter(builds["build"].is_in(builds_named(builds, name, "squad")))
+            raise MacsysError(
+                f"'{name}' is a squad, not a build. "
+                f"Name one of {listed(members[:6], 'or')}, or use --squad where a command has it."
+            )
         known = {key: text for text, key in keys.items()}
         close = [known[key] for key in nearest_names([name_key(name)], known)[name_key(name)]]
         what = "build" if column == "name" else column

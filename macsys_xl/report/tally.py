@@ -19,6 +19,7 @@ class Tally(NamedTuple):
     incomplete: int = 0
     errors: int = 0
     warnings: int = 0
+    copies: int = 0  # how many of the builds have no row of their own
 
     @classmethod
     def of(cls, builds: "pl.DataFrame | None", findings: Iterable[Finding]) -> "Tally":
@@ -26,6 +27,7 @@ class Tally(NamedTuple):
         if builds is not None:
             copies = builds["count"].fill_null(1)
             counts.update({status: int(copies.filter(builds["status"] == status).sum()) for status in cls._fields[:3]})
+            counts["copies"] = int(copies.sum()) - len(copies)
         return cls(**counts)
 
     @classmethod
@@ -36,11 +38,14 @@ class Tally(NamedTuple):
     def builds(self) -> int:
         return self.legal + self.illegal + self.incomplete
 
+    @property
+    def size(self) -> str:
+        rows = f" on {counted(self.builds - self.copies, 'row')}" if self.copies else ""
+        return counted(self.builds, "build") + rows
+
     def __str__(self) -> str:
         statuses = [f"{number:,} {status}" for status, number in zip(self._fields[:3], self, strict=False) if number]
         all_legal = "legal" if self.builds == 1 else "all legal"
-        builds = counted(self.builds, "build") + (
-            f", {all_legal}" if self.legal == self.builds else f": {listed(statuses)}"
-        )
+        builds = self.size + (f", {all_legal}" if self.legal == self.builds else f": {listed(statuses)}")
         findings = f"{counted(self.errors, 'error')}, {counted(self.warnings, 'warning')}"
         return f"{builds if self.builds else 'No builds'}; {findings}"

@@ -10,7 +10,7 @@ from macsys_xl.findings import Finding
 from macsys_xl.report.lines import COLORS, wrapped
 from macsys_xl.report.outcome import Report
 from macsys_xl.report.tally import Tally
-from macsys_xl.wording import counted, printable
+from macsys_xl.wording import counted
 
 MOST_FINDINGS_IN_FULL = 100
 MOST_QUIET_WORKBOOKS = 10
@@ -36,23 +36,23 @@ def report_lines(reports: Sequence[Report], width: int | None = None, *, in_full
         unusual = report.rules and report.rules != usual_rules[0][0]
         if report.findings or unusual or len(read) <= MOST_QUIET_WORKBOOKS:
             color = "red" if report.tally.errors else "yellow" if report.tally.warnings else "green"
-            yield f"{style(printable(str(report.path)), bold=True)}: {style(str(report.tally), fg=color)}."
-            yield from [f"  {printable(report.rules or '')}"] * bool(unusual)
+            yield style(wrapped(f"{report.path}: {report.tally}.", width), fg=color, bold=True)
+            yield from [wrapped(report.rules or "", width, 2)] * bool(unusual)
         for _, findings in groupby(report.findings if in_full else (), key=lambda finding: finding.sheet):
             yield from (finding_line(finding, width) for finding in findings)
             yield ""
     if not in_full:
         yield from _first_of_each_kind(read, width)
-    yield from (printable(rules) for rules, _ in usual_rules)
+    yield from (wrapped(rules, width) for rules, _ in usual_rules)
     written = [report.written for report in reports if report.written]
     if written:
-        yield printable(f"Results are in {written[0] if len(written) == 1 else counted(len(written), 'workbook')}.")
+        where = written[0] if len(written) == 1 else counted(len(written), "workbook")
+        yield wrapped(f"Results are in {where}.", width)
     if is_batch:
         failed = sum(report.error is not None for report in reports)
         not_done = f", {failed:,} not done" if failed else ""
-        yield style(
-            f"{counted(len(reports), 'workbook')}{not_done}. {Tally.total(it.tally for it in reports)}.", bold=True
-        )
+        summary = f"{counted(len(reports), 'workbook')}{not_done}. {Tally.total(it.tally for it in reports)}."
+        yield style(wrapped(summary, width), bold=True)
 
 
 def _first_of_each_kind(reports: Sequence[Report], width: int | None) -> Iterator[str]:

@@ -58,8 +58,8 @@ class ResultBlock:
             edit.cells[top, number] = Entry(
                 OURS + values.name, styles.RESULT_HEADER if is_prose else styles.CENTERED_RESULT_HEADER
             )
-            width = fitted([len(OURS + values.name) + 1, longest(values)], 30 if is_prose else 0)
-            edit.looks[number] = ColumnLook(width, style)
+            width = fitted([len(OURS + values.name) + 1, longest(values)])
+            edit.looks[number] = ColumnLook(width, style, elastic=is_prose)
         edit.blocks.append(Block(self.results["row"], strips))
         edit.cells[top, banner] = Entry(watch.banner(), styles.CENTERED_RESULT_HEADER)
         edit.cells |= {(row, banner): Entry(formula, styles.WATCH) for row, formula in self.watchers.items()}

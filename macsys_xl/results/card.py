@@ -87,8 +87,8 @@ class _Shape(NamedTuple):
 def card_sheets(assessed: Assessment, watch: freshness.Watch) -> list[SheetEdit]:
     book = assessed.survey.book
     name, data_name = our_sheet(book, SHEET), our_sheet(book, DATA_SHEET)
-    picked = name_key(_picked(book, name))
-    offered = _offered(assessed, picked)
+    pick = name_key(picked(book, name))
+    offered = _offered(assessed, pick)
     builds = builds_of(assessed, offered) if offered else {}
     labels = _labels([one_line(plain(builds[number].name)) for number in offered])
     cards = [_no_card(len(assessed.builds)), *(card_text(builds[number]) for number in offered)]
@@ -97,7 +97,7 @@ def card_sheets(assessed: Assessment, watch: freshness.Watch) -> list[SheetEdit]
         max(len(rows) for card in cards for rows in (card.left, card.right)),
     )
     texts = [shape.texts(card) for card in cards]
-    place = next((at for at, label in enumerate(labels, 1) if name_key(label) == picked), min(len(labels), 1))
+    place = next((at for at, label in enumerate(labels, 1) if name_key(label) == pick), min(len(labels), 1))
 
     edit = _frame(name, shape, watch)
     data, slots = quoted(data_name), list(shape.slots())
@@ -116,16 +116,16 @@ def card_sheets(assessed: Assessment, watch: freshness.Watch) -> list[SheetEdit]
     return [edit, _data_sheet(data_name, name, labels, texts, place)]
 
 
-def _picked(book: Book, name: str) -> str:
+def picked(book: Book, name: str) -> str:
     return shown(book.grids([name])[0].cell(*PICK)) if name in book.sheet_names else ""
 
 
-def _offered(assessed: Assessment, picked: str) -> list[int]:
+def _offered(assessed: Assessment, pick: str) -> list[int]:
     """Each pilot, then their mecha. Past the limit, the picked build and players' builds come before the rest."""
     builds = assessed.builds
     if len(builds) > MOST_BUILDS:
         flown = assessed.batch.mecha.select("build", "pilot_build")
-        order = pl.col("name_key").ne_missing(picked), pl.col("player").is_null(), pl.coalesce("pilot_build", "build")
+        order = pl.col("name_key").ne_missing(pick), pl.col("player").is_null(), pl.coalesce("pilot_build", "build")
         ranked = builds.select("build", "name_key", "player").join(flown, on="build", how="left")
         builds = ranked.bottom_k(MOST_BUILDS, by=[*order, "build"]).sort("build")
     wanted = builds["build"].to_list()

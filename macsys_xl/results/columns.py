@@ -104,4 +104,6 @@ def result_table(table: str, ledger: Ledger, faults: Sequence[Fault]) -> pl.Data
         messages.setdefault(fault.row, []).append(f"{fault.severity.title()}: {fault.message}")
     texts = ["  ".join(found[:MOST_PROBLEMS_IN_A_CELL]) for found in messages.values()]
     problems = pl.DataFrame({"row": list(messages), PROBLEMS: texts}, schema={"row": pl.UInt32, PROBLEMS: pl.String})
-    return _FIGURES[table](ledger).join(problems, on="row", how="left", maintain_order="left")
+    results = _FIGURES[table](ledger).join(problems, on="row", how="left", maintain_order="left")
+    first = ["row", *_BALANCE, PROBLEMS] if "Status" in results.columns else ["row"]  # or the figures would hide it
+    return results.select(*first, pl.exclude(first))

@@ -14,7 +14,10 @@ from macsys_xl.workbook.grid import Area, letters
 from macsys_xl.workbook.plan import Block, ColumnLook, Entry, Formula, Highlight, SheetEdit, Strip
 
 col = pl.col
-_MARKS = {"Status": {"illegal": styles.ERROR, "incomplete": styles.WARNING}, "Severity": {"error": styles.ERROR}}
+_MARKS = {
+    "Status": {"illegal": styles.ERROR, "incomplete": styles.ERROR},
+    "Severity": {"error": styles.ERROR, "warning": styles.WARNING},
+}
 _UP_TO_DATE = "These results are up to date."
 
 

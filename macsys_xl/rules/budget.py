@@ -31,11 +31,15 @@ def waived(faults: Sequence[Fault], allowed: Mapping[int, Sequence[str]]) -> lis
         return fault.build is not None and fault.code in allowed.get(fault.build, ()) and not about_names
 
     return [
-        fault._replace(code="waived", message=f"The GM allows {fault.code}: {fault.message}")
+        fault._replace(code="waived", message=f"The GM allows {fault.code}: {_without_remedy(fault.message)}")
         if is_waived(fault)
         else fault
         for fault in faults
     ]
+
+
+def _without_remedy(message: str) -> str:
+    return (message.rpartition(". ")[0] or message.removesuffix(".")) + "."
 
 
 def status() -> pl.Expr:

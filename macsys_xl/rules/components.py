@@ -33,7 +33,7 @@ def _refusal(row: Row) -> str:
         return f"{name} is for a mage's battlesuit, and {owner} is no mage. Give it to a mage, or delete the row."
     if row["owner_kind"] != "mecha":
         return f"{name} is for mecha, and {owner} is a character. Put the mecha's name in Owner."
-    return f"{name} is for {row['for'].lower()} only, and {owner} is none. Delete the row."
+    return f"{name} is for {row['for'].lower()} only, and {owner} is of the other Type. Delete the row."
 
 
 def laws(rules: Rulebook) -> list[Law]:

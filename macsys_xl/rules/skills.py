@@ -5,7 +5,7 @@ import polars as pl
 from macsys_xl.rules.arithmetic import continued, if_so, mapped, share_down, whole
 from macsys_xl.rules.retrofit import retrofit_law, with_retrofit
 from macsys_xl.rules.stats import stat_named
-from macsys_xl.tables.laws import Law
+from macsys_xl.tables.laws import Law, Row
 from macsys_xl.tables.rulebook import Rulebook
 
 col = pl.col
@@ -92,6 +92,15 @@ def priced(skills: pl.DataFrame, rules: Rulebook) -> pl.DataFrame:
     return with_retrofit(skills, pl.lit("Skill"), rules)
 
 
+def _too_low(row: Row) -> str:
+    """A spreadsheet stores +2 as 2."""
+    level, lowest = row["level"], row["lowest_level"]
+    meant_relative = (
+        f", or type {row['stat']}+{level} if that was meant" if not row["level_base"] and level <= 4 else ""
+    )
+    return f"{row['label']} {level} costs as much as {lowest} would. Raise it to {lowest}{meant_relative}."
+
+
 def laws(rules: Rulebook) -> list[Law]:
     of_a_character, kept = col("owner_kind") == "character", ~col("retrofit")
     has_prices = col("cheapest_level").is_not_null() | rules.ladder("Skill Costs").is_empty()
@@ -120,7 +129,7 @@ def laws(rules: Rulebook) -> list[Law]:
             "skill-too-low",
             "level",
             kept & (col("level") < col("lowest_level")),
-            "{label} {level} costs as much as {lowest_level} would. Raise it to {lowest_level}.",
+            _too_low,
         ),
         Law(
             "no-effect",

@@ -1,6 +1,6 @@
 """What changed between two versions of a workbook, in the game's language."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
@@ -100,15 +100,16 @@ class Diff:
         if self.exit_code:
             copies = sum(standing.copies for it in self.builds if (standing := it.new or it.old))
             yield Line(self.rules_note)
-            yield Line(f"Changed: {counted(copies, 'build')} and {counted(len(self.rules), 'rule row')}.", bold=True)
+            builds = counted(len(self.builds), "build") + f" ({copies:,} with copies)" * (copies > len(self.builds))
+            yield Line(f"Changed: {builds} and {counted(len(self.rules), 'rule row')}.", bold=True)
         else:
             yield Line("No differences in builds or rules.")
 
 
-def diff(old: Survey, new: Survey, imposed: Survey | None = None) -> Diff:
-    """Each version is priced by its own rules, or by the `imposed` ones."""
+def diff(old: Survey, new: Survey, imposed: Survey | None = None, priced: Sequence[Assessment] = ()) -> Diff:
+    """Each version is priced by its own rules, or by the `imposed` ones, unless both are `priced` already."""
     with ThreadPoolExecutor(1) as pool:  # polars prices while Python compares
-        pricing = pool.submit(assess, [old, new], imposed)
+        pricing = pool.submit(lambda: priced or assess([old, new], imposed))
         was, now = editions([old.layouts, new.layouts], imposed.layouts if imposed else None)
         matches = compare(was, now)
         rules = [change for sheet in rule_sheets() for change in rule_changes(matches[sheet.name])]

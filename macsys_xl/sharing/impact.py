@@ -134,7 +134,7 @@ class Impact:
             yield Line(f"For the other {len(self.hits) - len(shown):,}, add --all or --format json.")
         books, builds, changed, illegal = self.totals.values()
         among = f"Of {counted(builds, 'build')} in {counted(books, 'workbook')}"
-        yield Line(f"{among}, {changed:,} would change and {illegal:,} would become illegal.", bold=True)
+        yield Line(f"{among}, {changed:,} would change and {illegal:,} would no longer be legal.", bold=True)
 
 
 def impact(

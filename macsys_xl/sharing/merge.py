@@ -13,6 +13,7 @@ from macsys_xl.loading import about, file_of, is_same_file
 from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.conflicts import Conflict, conflicts_sheet, not_carried, unsettled
+from macsys_xl.sharing.diff import Diff, diff
 from macsys_xl.sharing.outcome import Casualty, casualties, casualty_lines
 from macsys_xl.sharing.outside import outside, package_of
 from macsys_xl.sharing.sides import sides
@@ -22,7 +23,9 @@ from macsys_xl.tables.survey import CONFLICTS, Survey
 from macsys_xl.wording import counted
 from macsys_xl.workbook.plan import Plan
 from macsys_xl.workbook.read import FileBook
-from macsys_xl.writing import edited, save_computed, with_results
+from macsys_xl.writing import edited, save_computed
+
+MOST_CHANGES_SHOWN = 40
 
 
 class Merging(NamedTuple):
@@ -40,6 +43,7 @@ class Merged:
     merging: Merging
     illegal: list[Casualty]
     report: Report
+    taken: Diff  # from OURS to the result
 
     @property
     def exit_code(self) -> int:
@@ -48,6 +52,7 @@ class Merged:
     def as_json(self) -> dict[str, Any]:
         return {
             "rows_taken": self.merging.taken,
+            "taken": [str(change) for change in (*self.taken.rules, *self.taken.builds)],
             "conflicts": [conflict._asdict() for conflict in self.merging.conflicts],
             "earlier_conflicts": self.merging.earlier,
             "notes": self.merging.notes,
@@ -57,6 +62,10 @@ class Merged:
 
     def lines(self) -> Iterator[Line]:
         _, taken, conflicts, earlier, notes = self.merging
+        changes = [*self.taken.rules, *sorted(self.taken.builds, key=lambda build: build.new is not None)]
+        yield from (Line(str(change)) for change in changes[:MOST_CHANGES_SHOWN])
+        if len(changes) > MOST_CHANGES_SHOWN:
+            yield Line(f"For the other {len(changes) - MOST_CHANGES_SHOWN:,} changes, add --format json.")
         for it in conflicts:
             yield Line(f"Conflict at {it.place}, {it.what}. {it.message}", color="red")
             values = (("base:  ", it.base), ("ours:  ", it.ours), ("theirs:", it.theirs))
@@ -93,7 +102,7 @@ def work_out(base: Survey, ours: Survey, theirs: Survey, imposed: Survey | None 
 def merge(
     base: Survey, ours: Survey, theirs: Survey, out: Path, imposed: Survey | None = None, *, force: bool = False
 ) -> Merged:
-    """`out` may be OURS. Any other file is replaced only by `force`."""
+    """`out` may be OURS."""
     if not isinstance(ours.book, FileBook):
         raise MacsysError("OURS must be a workbook, since the result is made from it.")
     for version in (base, ours, theirs):
@@ -102,10 +111,17 @@ def merge(
     book = file_of(ours)
     with about(book.label):
         merging = work_out(base, ours, theirs, imposed)
-        after = edited(book, merging.plan, imposed)
+        [before], after = assess([ours], imposed), edited(book, merging.plan, imposed)
+    taken = diff(ours, after.survey, imposed, (before, after))
+    removed = sum(1 for build in taken.builds if build.old and not build.new)
+    if removed > max(len(before.builds) / 2, 2) and is_same_file(out, book.label) and not force:
+        raise MacsysError(
+            f"This would remove {removed:,} of the {len(before.builds):,} builds in {book.label}. If THEIRS came from "
+            "`macsys-xl split`, BASE is the file that was handed out. If they are meant to go, add --force."
+        )
     with about(out):
-        is_taken = out.is_file() and out.stat().st_size and not is_same_file(out, book.label)
-        if is_taken and not force and out.read_bytes() != with_results(after):
-            raise MacsysError("It exists already, and is not OURS. Pick another name, or add --force to replace it.")
-        save_computed(after, out, book)
-    return Merged(merging, casualties(assess([ours], imposed)[0], after), report_of(out, after))
+        is_an_input = any(is_same_file(out, version.book.label) for version in (base, theirs))
+        if is_an_input and not is_same_file(out, book.label) and not force:
+            raise MacsysError("It is BASE or THEIRS. Pick another name, or add --force to replace it.")
+    save_computed(after, out, book, force=force)
+    return Merged(merging, casualties(before, after), report_of(out, after), taken)

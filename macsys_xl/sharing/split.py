@@ -94,11 +94,11 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def split(
-    assessed: Assessment, out: Path, player: str | None, also: Sequence[str] = (), *, keep_mentions: bool = False
+    assessed: Assessment, out: Path, players: Sequence[str], also: Sequence[str] = (), *, keep_mentions: bool = False
 ) -> Split:
-    """The builds of a `player`, with their mecha, and those `also` named."""
+    """The builds of some `players`, with their mecha, and those `also` named."""
     with about(assessed.survey.book.label):
-        chosen = _chosen(assessed.builds, player, also)
+        chosen = _chosen(assessed.builds, players, also)
     mine, rest = assessed.builds.filter(chosen), assessed.builds.filter(~chosen)
     others = [*rest.drop_nulls("name_key")["name"], *rest["player"].drop_nulls().unique()]
     censor = _Censor(() if keep_mentions else others, [*mine["name"], *mine["player"].drop_nulls()])
@@ -118,8 +118,8 @@ def split(
     return Split(mine["name"].to_list(), carried, censor.withheld, behind, report_of(out, result))
 
 
-def _chosen(builds: pl.DataFrame, player: str | None, also: Sequence[str]) -> pl.Series:
-    numbers = builds_named(builds, player, "player") if player is not None else []
+def _chosen(builds: pl.DataFrame, players: Sequence[str], also: Sequence[str]) -> pl.Series:
+    numbers = [number for player in players for number in builds_named(builds, player, "player")]
     numbers += [number for name in also for number in builds_named(builds, name)]
     chosen = builds["build"].is_in(numbers)
     shared = set(builds.filter(chosen)["name_key"].drop_nulls()).intersection(builds.filter(~chosen)["name_key"])

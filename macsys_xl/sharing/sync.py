@@ -11,6 +11,7 @@ from macsys_xl.changes import Changes
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import file_of, is_same_file, workbook_paths
 from macsys_xl.outputs import make_folder_for, output_paths
+from macsys_xl.rename import rewrite, uses_of
 from macsys_xl.report.lines import Line
 from macsys_xl.report.outcome import Report
 from macsys_xl.sharing.edits import Edits
@@ -22,6 +23,7 @@ from macsys_xl.sharing.renames import by_alias, find_renames
 from macsys_xl.sharing.table import BUILT_IN, Edition, Renames, Table, editions
 from macsys_xl.tables.rulebook import Layouts
 from macsys_xl.tables.schema import rule_sheets
+from macsys_xl.tables.spelling import item_key
 from macsys_xl.tables.survey import OurReport
 from macsys_xl.wording import counted, listed
 from macsys_xl.workbook.grid import BLANK
@@ -74,8 +76,9 @@ class Sync:
         done = [book for book in self.books if not book.report.error]
         for book in done:
             yield from book.lines(self.is_trial)
-        written = sum(book.report.written is not None for book in done)
-        yield Line(f"Wrote {counted(written, 'workbook')}." if written else "Nothing was written.")
+        written = [book.report.written for book in done if book.report.written]
+        what = written[0] if len(written) == 1 else counted(len(written), "workbook")
+        yield Line(f"Wrote {what}." if written else "Nothing was written.")
 
 
 def sync(
@@ -83,6 +86,7 @@ def sync(
     rules: Path,
     *,
     out: Path | None = None,
+    force: bool = False,
     is_trial: bool = False,
     prune: bool = False,
     progress: Progress | None = None,
@@ -96,7 +100,7 @@ def sync(
         try:
             if isinstance(before, MacsysError):
                 raise before
-            books.append(_sync_one(path, before, master.layouts, None if is_trial else targets[path], prune))
+            books.append(_sync_one(path, before, master.layouts, None if is_trial else targets[path], prune, force))
         except MacsysError as error:
             if not (isinstance(error, OurReport) and len(targets) > 1):
                 books.append(Synced(Report(path, error=str(error))))
@@ -105,18 +109,29 @@ def sync(
     return Sync(books, is_trial)
 
 
-def _sync_one(path: Path, before: Assessment, master: Layouts, target: Path | None, prune: bool) -> Synced:
+def _sync_one(path: Path, before: Assessment, master: Layouts, target: Path | None, prune: bool, force: bool) -> Synced:
     book, changes, done = file_of(before.survey), Changes(before.survey), Synced(report_of(path, before))
     own, wanted, stock = editions([_rules_of(before.survey.layouts), _rules_of(master), {}])
     for found in compare(own, wanted, _sure_renames(own, wanted, stock)).values():
         if found.old.sheet.kind == "rules":
             _sync_table(found, stock, done, prune).write(changes)
+    _follow_renames(before, done.replaced, changes)
     after = edited(book, changes.plan()) if done.replaced else before
     done.report, done.illegal = report_of(path, after), [it for it in casualties(before, after) if it.is_new]
     if target and (done.replaced or target != path):
         make_folder_for(target)
-        done.report = replace(done.report, written=save_computed(after, target, book))
+        done.report = replace(done.report, written=save_computed(after, target, book, force=force))
     return done
+
+
+def _follow_renames(before: Assessment, replaced: Sequence[RuleChange], changes: Changes) -> None:
+    """Builds that name a rule which the GM has renamed get its new name."""
+    for rule in replaced:
+        if rule.old is not None and rule.new is not None and rule.match.old.sheet.columns[0].id == "name":
+            old, new = rule.match.old.text(rule.old, 0), rule.match.new.text(rule.new, 0)
+            if item_key(old) != item_key(new):
+                uses = uses_of(before, rule.table, old, new)
+                rewrite((use for use in uses if use.layout.sheet.kind == "build"), changes)
 
 
 def _rules_of(layouts: Layouts) -> Layouts:

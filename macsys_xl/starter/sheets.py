@@ -61,6 +61,8 @@ def column_note(column: Column) -> str:
 def table_sheet(sheet: Worksheet, declared: Sheet, cells: Cells, dropdowns: Dropdowns) -> None:
     columns = declared.columns
     put_header(sheet, [column.name for column in columns], [_width(column, declared, cells) for column in columns])
+    if declared.name in ("Characters", "Mecha"):  # with their results, too wide to read on one page
+        sheet.page_setup.fitToWidth, sheet.print_title_cols = 2, "A:A"
     sheet.sheet_properties.tabColor = styles.INK if declared.kind == "build" else "9AA5B1"
     for number, column in enumerate(columns, 1):
         note = column_note(column) if number > 1 else f"{declared.help}\n\n{column.name}: {column_note(column)}"

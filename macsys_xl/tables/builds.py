@@ -108,7 +108,10 @@ def _unknown(rows: pl.DataFrame, table: str, column: str, more: str = "") -> lis
     homes = " or ".join(sheets()[table].by_id[column].lookup)
 
     def message(row: Mapping[str, str]) -> str:
-        return f"'{row[column]}' is not in {homes}. {row['hint']}{'' if row['misspelt'] else more}"
+        return (
+            f"'{row[column]}' is not in {homes}. "
+            f"{row['hint']}{'' if row['misspelt'] or row['hint'].startswith('It is in') else more}"
+        )
 
     named = rows.select("book", "row", "build", column, "hint", "misspelt", "custom")
     return judge(named, table, [Law("unknown-name", column, col("hint").is_not_null() & ~col("custom"), message)])

@@ -1,5 +1,6 @@
 """Which row of a rule table a trait, skill or item names."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ import polars.selectors as cs
 
 from macsys_xl.tables.rulebook import Rulebook
 from macsys_xl.tables.spelling import is_close, item_key, nearest_item, split_detail, without_tech_level
+from macsys_xl.wording import listed
 
+_BOUGHT_ON = {"Trait List": "Traits", "Components": "Loadout", "Weapons": "Loadout", "Skill List": "Skills"}
+_SEVERAL = re.compile(r"\d+ ?[x×]? (.+)|(.+?) [x×]? ?\d+")
 _RENAMED = {"name": "entry", "cost": "list_cost", "row": "entry_row"}
 
 
@@ -26,7 +30,7 @@ class Catalogue:
 
     def __init__(self, rules: Rulebook, *tables: str, details: bool) -> None:
         spellings = {table: rules.spellings(table) for table in tables}
-        self._tables, self._details = tables, details
+        self._rules, self._tables, self._details = rules, tables, details
         self._readable = None not in spellings.values()
         entries = [(key, name, table) for table in tables for key, name in (spellings[table] or {}).items()]
         entries.sort(key=lambda entry: entry[0] == item_key(entry[1]))  # a name wins over another table's alias
@@ -64,6 +68,14 @@ class Catalogue:
     def _hint(self, typed: str, name: str, detail: str | None) -> str:
         if choices := sorted(self._specialisations(item_key(name)).values()):
             return f"Use one of {', '.join(choices)}."
+        for table, sheet in _BOUGHT_ON.items():
+            if table not in self._tables and item_key(name) in (self._rules.spellings(table) or {}):
+                return f"It is in {table}, so put it on {sheet}."
+        if (several := _SEVERAL.fullmatch(typed)) and (entry := self._names.get(item_key(several[1] or several[2]))):
+            return f"Did you mean {entry}? The number has a column of its own."
+        words = sorted({entry for entry in self._names.values() if typed.casefold() in entry.casefold().split()})
+        if len(words) > 1:
+            return f"Did you mean {listed(words[:5], 'or')}?"
         guess = nearest_item(typed, self._names) or nearest_item(name, self._names)
         if guess and detail and self._details and split_detail(guess)[1] is None:
             guess = f"{guess} ({detail})"

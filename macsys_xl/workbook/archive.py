@@ -14,6 +14,7 @@ Bytes = bytes | memoryview
 _RAW_DEFLATE = -15
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _FIRST_OF_JANUARY_1980 = 0x21
+_STAMP = 1  # two seconds past midnight
 
 
 class Member(NamedTuple):
@@ -75,7 +76,16 @@ def _member(data: memoryview, entry: zipfile.ZipInfo) -> Member:
     return Member(entry.filename, entry.compress_type, entry.CRC, entry.file_size, packed)
 
 
-def zipped(members: Iterable[Member]) -> bytes:
+def stamped(data: bytes) -> bytes:
+    """The same zip, dated so that it can be told from one that any program has saved since."""
+    return zipped(unzip(data), _STAMP)
+
+
+def is_stamped(data: bytes) -> bool:
+    return data[:4] == b"PK\3\4" and data[10:14] == struct.pack("<2H", _STAMP, _FIRST_OF_JANUARY_1980)
+
+
+def zipped(members: Iterable[Member], time: int = 0) -> bytes:
     body: list[Bytes] = []
     directory: list[bytes] = []
     offset = 0
@@ -83,7 +93,7 @@ def zipped(members: Iterable[Member]) -> bytes:
         name = member.name.encode()
         length = len(member.packed)
         flags = 0 if name.isascii() else _UTF8_NAME
-        facts = struct.pack("<5H", 20, flags, member.method, 0, _FIRST_OF_JANUARY_1980)
+        facts = struct.pack("<5H", 20, flags, member.method, time, _FIRST_OF_JANUARY_1980)
         facts += struct.pack("<3I2H", member.crc, length, member.size, len(name), 0)
         header = b"PK\3\4" + facts + name
         body += [header, member.packed]

@@ -70,11 +70,12 @@ class Clear:
 
 
 class ColumnLook(NamedTuple):
-    """A column's width in characters, and the style of its empty cells. It is widened if need be, never narrowed."""
+    """A column's width in characters, and the style of its empty cells. It is narrowed only if it is `elastic`."""
 
     width: float
     style: Style | None = None
     hidden: bool = False
+    elastic: bool = False
 
 
 class Highlight(NamedTuple):

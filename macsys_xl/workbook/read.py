@@ -1,6 +1,7 @@
 """Workbooks read from files. Nothing here imports polars, so a file can be read while polars loads."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from macsys_xl.errors import MacsysError
@@ -61,6 +62,14 @@ class FileBook:
         return self._source
 
 
+def _meant(path: Path) -> str:
+    with suppress(OSError):
+        for other in sorted(path.parent.iterdir()):
+            if other.suffix.lower() in SUFFIXES and other.stem.casefold() == path.stem.casefold():
+                return f"Did you mean {other.name}?"
+    return "Check the name and the folder."
+
+
 def open_book(path: Path) -> FileBook:
     """Read a file once. No handle is kept."""
     try:
@@ -69,7 +78,7 @@ def open_book(path: Path) -> FileBook:
         check_bytes(path.stat().st_size)
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        raise MacsysError("There is no such file. Check the name and the folder.") from None
+        raise MacsysError(f"There is no such file. {_meant(path)}") from None
     except PermissionError:
         raise MacsysError("The file cannot be read: you lack permission, or another program has locked it.") from None
     except OSError as error:

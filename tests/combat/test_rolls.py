@@ -5,7 +5,7 @@ import icepool
 import pytest
 
 from macsys_xl.combat.bursts import burst, shot_groups
-from macsys_xl.combat.rolls import critical_chance, feint, quick_contest, results, success_chance, totals
+from macsys_xl.rules.rolls import critical_chance, feint, quick_contest, results, success_chance, totals
 from macsys_xl.tables.settings import built_in_settings
 
 RULES = built_in_settings()

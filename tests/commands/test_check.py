@@ -136,3 +136,27 @@ def test_help_loads_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     assert "compute" in loaded
     assert not {"polars", "pandera", "openpyxl", "rich", "jinja2", "xlwings"} & set(loaded)
+
+
+def test_out_replaces_an_untouched_earlier_output_and_nothing_else(folder, cli):
+    good, bad, out = folder / "good.xlsx", folder / "deep" / "bad.xlsx", folder / "out.xlsx"
+    assert [cli("compute", source, "-o", out).code for source in (bad, good)] == [1, 0]
+    assert_sound(out)
+    assert cli("rename", out, "Ada", "Eve").code == 0
+    for command in (("compute", good), ("rename", good, "Ada", "Di")):
+        for target in (out, bad):
+            before = target.read_bytes()
+            ran = cli(*command, "-o", target)
+            assert (ran.code, "add --force" in ran.err, target.read_bytes()) == (2, True, before)
+    assert cli("compute", good, "-o", bad, "--force").code == 0
+    assert sheet_rows(bad, "Characters")[0]["Name"] == "Ada"
+
+
+def test_a_near_miss_of_a_files_name_and_a_bare_help(folder, cli):
+    assert "Did you mean good.xlsx?" in cli("check", folder / "good").err
+    assert "Find the mistakes" in cli("help", "check").out
+
+
+def test_hints_name_the_program_as_it_was_started(tmp_path, cli, monkeypatch):
+    monkeypatch.setenv("MACSYS_XL_PROGRAM", "python start.py")
+    assert "run: python start.py compute" in cli("new", tmp_path / "a.xlsx").out

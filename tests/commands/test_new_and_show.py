@@ -89,3 +89,13 @@ def test_show_suggests_a_name(example, cli):
     assert (ran.code, ran.json["builds"], "Did you mean Wren?" in ran.err) == (0, [], True)
     with pytest.raises(macsys_xl.MacsysError, match="No build is called"):
         macsys_xl.show(example(), "Nobody")
+
+
+def test_a_name_of_two_words_needs_no_quotes_and_a_squad_is_pointed_out(example, cli):
+    assert cli("show", example(), "Tess", "Okoro", "--format", "json").json["builds"][0]["name"] == "Tess Okoro"
+    assert "is a squad" in cli("show", example(), "Cadets").err
+
+
+def test_export_makes_no_pdf_that_is_none(example, cli, tmp_path):
+    ran = cli("export", example(), "-o", tmp_path / "sheets.pdf")
+    assert (ran.code, "print it to PDF" in ran.err, (tmp_path / "sheets.pdf").exists()) == (2, True, False)

@@ -118,3 +118,12 @@ def test_a_name_that_would_be_misread_is_refused(tmp_path, cli, example, old, ne
     ran = cli("rename", path, old, new)
     assert (ran.code, path.read_bytes()) == (2, before)
     assert reason in " ".join(ran.err.split())
+
+
+def test_the_card_keeps_showing_a_renamed_build(example, cli):
+    path = example()
+    book = openpyxl.load_workbook(path)
+    book["Card"]["E1"] = "Wren"
+    book.save(path)
+    cli("rename", path, "Wren", "Kite")
+    assert openpyxl.load_workbook(path)["Card"]["E1"].value == "Kite"

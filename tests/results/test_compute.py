@@ -229,3 +229,17 @@ def test_a_stray_in_the_header_row_does_not_push_the_results_away(party):
     changed(party, lambda book: book["Skills"].cell(1, 700, "x"))
     computed(party)
     assert headers(party, "Skills")[4] == "» Cost"
+
+
+def test_a_builds_problems_stand_beside_its_status_and_take_room_only_while_there_are_any(tmp_path):
+    path = write_book(tmp_path / "a.xlsx", Characters=[["Name", "Class"], ["Ada", "Tek"]])
+
+    def width():
+        computed(path)
+        sheet = openpyxl.load_workbook(path)["Characters"]
+        assert [sheet[cell].value for cell in ("F1", "G1")] == ["» Status", "» Problems"]
+        return sheet.column_dimensions["G"].width
+
+    assert width() > 70
+    changed(path, lambda book: book["Characters"].cell(2, 2, "Machinist"))
+    assert width() < 20

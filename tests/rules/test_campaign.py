@@ -98,6 +98,7 @@ def test_allow_waives_named_errors_of_one_build_only():
         Weapons=WEAPONS,
     )
     assert priced.errors == ["too-heavy Loadout!B3"]
+    assert priced.message("waived") == "The GM allows over-budget: Boss spends 30 of 10 points, which is 20 too many."
     assert [it for it in priced.warnings if "waived" in it] == ["waived Mecha!A2", "waived Loadout!B2"]
     assert (priced["Boss"]["status"], priced["Boss"]["waivers"]) == ("legal", ["over-budget", "too-heavy"])
 

@@ -108,7 +108,7 @@ def test_count_is_honoured(diff):
     many = put("Characters", 1, Count=10)
     ran = diff(many, put("Mecha", 1, DUR=11), before=[many])
     assert "Mule (x10): DUR 10 to 11" in ran.out
-    assert "Changed: 10 builds" in ran.out
+    assert "Changed: 1 build (10 with copies)" in ran.out
 
 
 def test_a_sheet_of_your_own_is_mentioned_and_does_not_count(cli, tmp_path):

@@ -43,7 +43,7 @@ def test_a_price_makes_builds_illegal_through_its_row(impact):
     assert "Mule (x10): Gatling cost 19 to 50, spent 74 to 105, now 5 points over" in ran.out
     assert "  Wren: Laser RoF 4 to 8\n    through Weapons, Laser\n" in ran.out
     assert "Weapons, Cannon: Cost 30 to 1 (0 builds)" in ran.out
-    assert "Of 22 builds in 1 workbook, 11 would change and 10 would become illegal." in ran.out
+    assert "Of 22 builds in 1 workbook, 11 would change and 10 would no longer be legal." in ran.out
 
 
 def test_settings_ladders_and_a_pilots_rules_are_traced_to_the_builds_that_they_reach(impact):

@@ -244,6 +244,7 @@ def test_only_ours_is_replaced_unasked(cli, tmp_path, out):
     assert cli("merge", base, ours, theirs, "-o", theirs).code == 2
     assert theirs.read_bytes() == before
     assert [cli("merge", base, ours, theirs, "-o", out).code for _ in range(2)] == [0, 0]
+    openpyxl.load_workbook(out).save(out)
     assert cli("merge", base, ours, base, "-o", out).code == 2
     assert cli("merge", base, ours, base, "-o", out, "--force").code == 0
     assert cli("merge", base, ours, theirs, "-o", ours).code == 0

@@ -182,3 +182,23 @@ def test_other_names_of_skills(typed, meant):
 def test_names_match_however_they_are_typed(name, owner):
     priced = Priced(Mecha=[{"Name": name}], Loadout=[{"Owner": owner, "Item": "Jump Jets"}])
     assert (priced.errors, priced.builds[0]["spent"]) == ([], 10)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "column", "typed", "hint"),
+    [
+        (
+            "Loadout",
+            "Item",
+            "Laser",
+            "Did you mean Heavy Laser, Lance Laser, Light Laser, Medium Laser or Pulse Laser?",
+        ),
+        ("Loadout", "Item", "Light Laser x2", "Did you mean Light Laser? The number has a column of its own."),
+        ("Traits", "Trait", "Magery 2", "Did you mean Magery? The number has a column of its own."),
+        ("Skills", "Skill", "Combat Reflexes", "It is in Trait List, so put it on Traits."),
+        ("Traits", "Trait", "Flight", "It is in Components, so put it on Loadout."),
+    ],
+)
+def test_natural_mistakes_get_the_remedy_that_fits(sheet, column, typed, hint):
+    rows = [{"Owner": "Ada", column: typed, "Level": 1}]
+    assert hint in Priced(Characters=[{"Name": "Ada", "Class": "Mage"}], **{sheet: rows}).message("unknown-name")

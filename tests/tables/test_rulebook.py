@@ -83,7 +83,7 @@ def test_a_changed_price_or_number_is_followed_and_reported():
     assert [priced["Wren"][key] for key in ("spent", "budget", "mph")] == [12, 120, 50]
     assert (
         priced.assessed.rules_note
-        == "Rules: this workbook's tables; Settings and Frames differ from the built-in ones."
+        == "Rules: this workbook's tables; these differ from the built-in ones: Settings and Frames."
     )
 
 
@@ -184,7 +184,10 @@ def test_the_rules_workbook_comes_first_and_settings_fall_back_row_by_row(tmp_pa
     differ = [finding for finding in report.findings if finding.code == "rules-differ"]
     assert [(it.sheet, it.severity) for it in differ] == [("Settings", "warning"), ("Weapons", "warning")]
     assert "(Laser)" in differ[1].message
-    assert report.rules.startswith("Rules: gm.xlsx, then this workbook's tables; Settings and Weapons differ")
+    assert (
+        report.rules
+        == "Rules: gm.xlsx, then this workbook's tables; these differ from the built-in ones: Settings and Weapons."
+    )
 
 
 def test_mistakes_in_the_rules_workbook_are_reported_once_under_its_name(tmp_path):

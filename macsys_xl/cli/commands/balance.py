@@ -38,7 +38,7 @@ def command(
     report = balance(assessed, ranges or (), fog=fog)
     if out:
         from macsys_xl.combat.balance_book import balance_book
-        from macsys_xl.report.batch_report import require_replaceable
+        from macsys_xl.outputs import require_replaceable
         from macsys_xl.workbook.save import save
 
         with about(out):

@@ -1,10 +1,11 @@
-from macsys_xl.cli.options import Format, InFull, Out, OutputFormat, Paths, ReportFile, Rules
+from macsys_xl.cli.options import Force, Format, InFull, Out, OutputFormat, Paths, ReportFile, Rules
 from macsys_xl.cli.output import finish, progress_bar
 
 
 def command(
     paths: Paths,
     out: Out = None,
+    force: Force = False,
     rules: Rules = None,
     report: ReportFile = None,
     in_full: InFull = False,
@@ -14,5 +15,5 @@ def command(
     from macsys_xl.api import compute
 
     with progress_bar("Computing") as progress:
-        reports = compute(paths, out=out, rules=rules, report=report, progress=progress)
+        reports = compute(paths, out=out, force=force, rules=rules, report=report, progress=progress)
     finish(reports, form, in_full=in_full)

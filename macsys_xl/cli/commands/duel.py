@@ -16,14 +16,16 @@ def command(
     seed: Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives the same fights.")] = 1,
     yards: Annotated[
         int | None,
-        typer.Option("--range", min=1, max=1_000_000, metavar="YARDS", help="At the start. Duel range if left out."),
+        typer.Option(
+            "--range", min=1, max=1_000_000, metavar="YARDS", help="At the start. If left out, the setting Duel range."
+        ),
     ] = None,
     fog: Annotated[bool, typer.Option("--fog", help="In rain, smoke or fog.")] = False,
     log: Annotated[bool, typer.Option("--log", help="Print the first fight, turn by turn.")] = False,
     rules: Rules = None,
     form: Format = OutputFormat.TEXT,
 ) -> None:
-    """Simulate fights between two builds or squads, and report who wins."""
+    """Simulate fights between two builds or squads."""
     from macsys_xl.batch import assess_file
 
     assessed = assess_file(book, rules)

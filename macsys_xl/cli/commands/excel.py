@@ -26,7 +26,10 @@ def command(
     in_full: InFull = False,
     form: Format = OutputFormat.TEXT,
 ) -> None:
-    """Compute a workbook that is open in Excel, unsaved edits included."""
+    """Compute a workbook that is open in Excel.
+
+    Unsaved edits are included.
+    """
     if setup:
         if book is None or follow:
             raise MacsysError("--setup takes a workbook's file and no --follow: macsys-xl excel --setup party.xlsx")

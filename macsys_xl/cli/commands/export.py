@@ -90,10 +90,10 @@ def command(
             first, number = done.files[0], len(done.files)
             where = first if number == 1 else f"{counted(number, 'file')} in {first.parent}"
             advice = " Open it in a browser to read or print." * (request.to == Target.HTML)
-            say(f"Exported {counted(done.tally.builds, 'build')} to {where}.{advice}")
+            say(f"Exported {done.tally.size} to {where}.{advice}")
         if done.errors:
             complain(
                 f"The workbook has {counted(len(done.errors), 'error')} that this export may show. "
-                "Builds that are not legal are marked. For the list, run: macsys-xl check"
+                f"Builds that are not legal are marked. For the list, run: macsys-xl check {book}"
             )
     raise typer.Exit(int(bool(done.errors)))

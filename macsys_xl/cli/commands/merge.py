@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Force, Format, OutputFormat, Rules
+from macsys_xl.cli.options import Format, OutputFormat, Rules
 from macsys_xl.cli.output import conclude
 
 
@@ -13,7 +13,9 @@ def command(
     theirs: Annotated[Path, typer.Argument(metavar="THEIRS", help="The copy whose changes are brought in.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The merged workbook. It may be OURS.")],
     rules: Rules = None,
-    force: Force = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace OUT if it is another file, or remove most builds from it.")
+    ] = False,
     git: Annotated[
         bool, typer.Option("--git", help="Run as git's merge driver, which may give an empty BASE.")
     ] = False,
@@ -26,4 +28,4 @@ def command(
     original, mine, other = load_all([base, ours, theirs], for_git=git)
     from macsys_xl.sharing.merge import merge
 
-    conclude(merge(original, mine, other, out, load_rules(rules)[0], force=force), form)
+    conclude(merge(original, mine, other, out, load_rules(rules)[0], force=force or git), form)

@@ -1,8 +1,9 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Book, Format, Out, OutputFormat, Rules
+from macsys_xl.cli.options import Book, Force, Format, OutputFormat, Rules
 from macsys_xl.cli.output import print_json, say
 from macsys_xl.wording import counted, listed
 
@@ -14,14 +15,17 @@ def command(
     of: Annotated[
         str | None, typer.Option("--in", metavar="SHEET", help="The sheet that lists it, if several do.")
     ] = None,
-    out: Out = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="OUT", help="Write here and leave the original alone.")
+    ] = None,
+    force: Force = False,
     rules: Rules = None,
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Rename a build or a rule item in every cell that names it."""
     from macsys_xl.rename import rename
 
-    done = rename(book, old, new, of=of, out=out, rules=rules)
+    done = rename(book, old, new, of=of, out=out, force=force, rules=rules)
     if form == OutputFormat.JSON:
         workbooks = [done.report.as_json()] if done.report else []
         print_json(

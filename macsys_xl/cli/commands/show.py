@@ -6,14 +6,16 @@ from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
 from macsys_xl.cli.output import complain, print_json, say
 from macsys_xl.errors import MacsysError
 
-Name = Annotated[str | None, typer.Argument(metavar="NAME", help="A character or mecha. All of them if left out.")]
+Name = Annotated[
+    list[str] | None, typer.Argument(metavar="NAME", help="A character or mecha. All of them if left out.")
+]
 
 
-def command(book: Book, name: Name = None, rules: Rules = None, form: Format = OutputFormat.TEXT) -> None:
+def command(book: Book, words: Name = None, rules: Rules = None, form: Format = OutputFormat.TEXT) -> None:
     """Print a build's figures, and where each comes from."""
     from macsys_xl.batch import assess_file
 
-    assessed = assess_file(book, rules)
+    assessed, name = assess_file(book, rules), " ".join(words) if words else None
     from macsys_xl.report.records import records
 
     try:

@@ -10,7 +10,9 @@ from macsys_xl.errors import MacsysError
 def command(
     book: Book,
     out: NewBook,
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="A name in the Player column.")] = None,
+    players: Annotated[
+        list[str] | None, typer.Option("--player", metavar="NAME", help="A name in the Player column. May repeat.")
+    ] = None,
     builds: Annotated[
         list[str] | None, typer.Option("--build", metavar="NAME", help="Take this build too. May repeat.")
     ] = None,
@@ -21,11 +23,11 @@ def command(
     form: Format = OutputFormat.TEXT,
 ) -> None:
     """Make a workbook of one player's builds and the rules."""
-    if player is None and not builds:
+    if not players and not builds:
         raise MacsysError("Say whose builds to take, with --player NAME or --build NAME.")
     from macsys_xl.batch import assess_file
 
     assessed = assess_file(book, rules)
     from macsys_xl.sharing.split import split
 
-    conclude(split(assessed, out, player, builds or (), keep_mentions=keep_mentions), form)
+    conclude(split(assessed, out, players or (), builds or (), keep_mentions=keep_mentions), form)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from macsys_xl.cli.options import Format, Out, OutputFormat, Paths
+from macsys_xl.cli.options import Force, Format, Out, OutputFormat, Paths
 from macsys_xl.cli.output import conclude, progress_bar
 
 
@@ -11,6 +11,7 @@ def command(
     paths: Paths,
     rules: Annotated[Path, typer.Option("--rules", metavar="BOOK", help="The GM's workbook.")],
     out: Out = None,
+    force: Force = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be replaced, and write nothing.")] = False,
     prune: Annotated[bool, typer.Option("--prune", help="Remove the players' own rules too.")] = False,
     form: Format = OutputFormat.TEXT,
@@ -19,5 +20,5 @@ def command(
     from macsys_xl.sharing.sync import sync
 
     with progress_bar("Syncing") as progress:
-        done = sync(paths, rules, out=out, is_trial=dry_run, prune=prune, progress=progress)
+        done = sync(paths, rules, out=out, force=force, is_trial=dry_run, prune=prune, progress=progress)
     conclude(done, form, done.failures)

@@ -56,8 +56,8 @@ def set_looks(frame: Element, looks: Mapping[int, ColumnLook], styles: Styles) -
             if start <= end:
                 columns.append(Element("col", own.attrib, min=str(start), max=str(end)))
         own.attrib |= {"min": str(column), "max": str(column)}
-        width = round(min(max(look.width, 0 if "width" in own.attrib else usual), _MAX_WIDTH), 2)
-        if width > float(own.get("width", -1)):
+        width = round(min(max(look.width, 0 if "width" in own.attrib or look.elastic else usual), _MAX_WIDTH), 2)
+        if width > float(own.get("width", -1)) or look.elastic:
             own.attrib |= {"width": f"{width:g}", "customWidth": "1"}
         if look.style:
             own.set("style", str(styles.cell(look.style)))

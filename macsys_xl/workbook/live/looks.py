@@ -47,7 +47,9 @@ def fit_column(sheet: Any, number: int, look: ColumnLook, *, is_new: bool) -> No
     if is_new and look.style:
         paint(column, look.style)
     width, wanted = column.column_width, min(look.width, _MAX_WIDTH)
-    if 0 < width < wanted - 1:  # a hidden column has none; a file counts the margins in, and Excel does not
+    if 0 < width < wanted - 1 or (
+        look.elastic and width > wanted + 1
+    ):  # a hidden column has none; a file counts the margins in, and Excel does not
         column.column_width = wanted
     if is_new and look.hidden:
         column.column_hidden = True

@@ -1,3 +1,0 @@
-from macsys_xl.outputs import require_replaceable
-
-__all__ = ["require_replaceable"]
