@@ -1,7 +1,6 @@
 """Every other command, the Python API and the live path, on a small and a large input."""
 
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -31,7 +30,6 @@ def commands(inputs, scratch):
     def on_rosters(name, arguments, sizes=(SMALL, LARGE)):
         small, large = (fresh(*arguments(npcs)) for npcs in sizes)
         row(name, f"{sizes[0]:,} NPCs", small, f"{sizes[1]:,} NPCs", large)
-        return large
 
     def first_name(npcs):
         return macsys_xl.check(inputs.roster(npcs))[0].builds["name"][0]
@@ -39,7 +37,7 @@ def commands(inputs, scratch):
     academy, roster, rules = inputs.example(), inputs.roster, inputs.example("blank")
     header("Command", "Small", "Time", "Large", "Time")
     row("`new`", "the example", fresh("new", out, "--example"), "", "")
-    check = on_rosters("`check`", lambda npcs: ("check", roster(npcs)))
+    on_rosters("`check`", lambda npcs: ("check", roster(npcs)))
     on_rosters("`check --report`", lambda npcs: ("check", roster(npcs), "--report", out))
     row(
         "`compute`",
@@ -81,7 +79,7 @@ def commands(inputs, scratch):
         "500 weapons",
         fresh("balance", inputs.armory(500), "-o", out),
     )
-    diff = on_rosters("`diff`", lambda npcs: ("diff", roster(npcs), inputs.altered(npcs, "dx")))
+    on_rosters("`diff`", lambda npcs: ("diff", roster(npcs), inputs.altered(npcs, "dx")))
     on_rosters(
         "`merge`",
         lambda npcs: ("merge", roster(npcs), inputs.altered(npcs, "dx"), inputs.altered(npcs, "iq"), "-o", out),
@@ -103,21 +101,20 @@ def commands(inputs, scratch):
         row(name, f"{SMALL} NPCs", measure(roster(SMALL), scratch), f"{LARGE:,} NPCs", measure(roster(LARGE), scratch))
     small, large = (_followed(roster(npcs), scratch) for npcs in (SMALL, MEDIUM))
     row("`excel --follow`, a refresh on the test engine", f"{SMALL} NPCs", small, f"{MEDIUM:,} NPCs", large)
-    print(f"\n`diff` of {LARGE:,} NPCs takes {diff.seconds / check.seconds:.2f} times as long as `check`.")
 
 
-def _median(action, before=lambda run: None):
+def _quickest(action, before=lambda run: None):
     times = []
     for run in range(RUNS):
         before(run)
         start = time.perf_counter()
         action()
         times.append(time.perf_counter() - start)
-    return Timing(statistics.median(times), None)
+    return Timing(min(times), None)
 
 
 def _in_process(book, scratch):
-    return _median(lambda: macsys_xl.compute(book, out=scratch / "made.xlsx"))
+    return _quickest(lambda: macsys_xl.compute(book, out=scratch / "made.xlsx"))
 
 
 def _watched(book, scratch):
@@ -131,7 +128,7 @@ def _watched(book, scratch):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
-            return _median(lambda: (draft.replace(watched), process.stdout.readline()), draft_a_save)
+            return _quickest(lambda: (draft.replace(watched), process.stdout.readline()), draft_a_save)
         finally:
             process.kill()
 
@@ -148,6 +145,6 @@ def _followed(book, scratch):
         with opened(shutil.copy(book, scratch / "followed.xlsx")) as live:
             refresher = Refresher(live)
             refresher.refresh()
-            return _median(refresher.refresh, lambda run: setattr(live.sheets["Skills"]["C2"], "value", 15 + run))
+            return _quickest(refresher.refresh, lambda run: setattr(live.sheets["Skills"]["C2"], "value", 15 + run))
     except pytest.skip.Exception as reason:
         return reason.msg

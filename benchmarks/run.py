@@ -48,50 +48,42 @@ def within(work, ours, name, theirs, goal):
 
 
 def goals(inputs, scratch, huge):
-    out = scratch / "out.xlsx"
-    sizes = (20, 1_000, 10_000, *[100_000] * huge)
-    check, first, repeat = {}, {}, {}
+    """A ratio's two sides are timed one straight after the other, because a shared machine's pace drifts."""
+
+    def check(npcs):
+        return product("check", inputs.roster(npcs))
+
+    def first(npcs):
+        return product("compute", inputs.roster(npcs), "-o", scratch / "out.xlsx")
+
+    def repeat(npcs):
+        return product("compute", inputs.computed(npcs), "-o", scratch / "out.xlsx")
+
     header("NPCs", "`check`", "`compute`, first", "`compute`, repeat", "Peak memory")
-    for npcs in sizes:
-        check[npcs] = product("check", inputs.roster(npcs))
-        first[npcs] = product("compute", inputs.roster(npcs), "-o", out)
-        repeat[npcs] = product("compute", inputs.computed(npcs), "-o", out)
-        peak = first[npcs].megabytes and max(first[npcs].megabytes, repeat[npcs].megabytes)
-        row(f"{npcs:,}", check[npcs], first[npcs], repeat[npcs], f"{peak:,.0f} MB" if peak else "")
+    for npcs in (20, 1_000, 10_000, *[100_000] * huge):
+        times = [measure(npcs) for measure in (check, first, repeat)]
+        row(f"{npcs:,}", *times, f"{max(it.megabytes for it in times):,.0f} MB" if times[0].megabytes else "")
 
     header("Work", "Time", "Against", "Ratio", "Goal")
-    bare = yardstick("load_and_save", inputs.roster(10_000))
-    faster("`compute`, 10,000 NPCs, first run", first[10_000], "openpyxl load and save", bare, 12)
-    faster("`compute`, 10,000 NPCs, repeat", repeat[10_000], "the same", bare, 12)
+    large, folder = inputs.roster(10_000), inputs.players()
+    ours, bare = first(10_000), yardstick("load_and_save", large)
+    faster("`compute`, 10,000 NPCs, first run", ours, "openpyxl load and save", bare, 12)
+    faster("`compute`, 10,000 NPCs, repeat", repeat(10_000), "the same", bare, 12)
     if office := shutil.which("soffice"):
         profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"
         convert = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", scratch]
         timed(*convert, inputs.formulas(20))  # makes its profile
-        faster(
-            "`compute`, 10,000 NPCs",
-            first[10_000],
-            "LibreOffice with formulas",
-            timed(*convert, inputs.formulas(10_000)),
-            15,
-        )
-    within("`check`, 10,000 NPCs", check[10_000], "import and calamine", yardstick("floor", inputs.roster(10_000)), 2)
-    within(
-        "`compute`, 20 NPCs",
-        first[20],
-        "`import pandera.polars`",
-        timed(sys.executable, "-c", "import pandera.polars"),
-        1.75,
-    )
-    folder = inputs.players()
-    faster(
-        f"`check`, {PLAYERS} workbooks",
-        product("check", folder),
-        "openpyxl read-only",
-        yardstick("read_only", folder),
-        5,
-    )
+        recalculated = timed(*convert, inputs.formulas(10_000))
+        faster("`compute`, 10,000 NPCs", first(10_000), "LibreOffice with formulas", recalculated, 15)
+    within("`check`, 10,000 NPCs", check(10_000), "import and calamine", yardstick("floor", large), 2)
+    imported = timed(sys.executable, "-c", "import pandera.polars")
+    within("`compute`, 20 NPCs", first(20), "`import pandera.polars`", imported, 1.75)
+    read = yardstick("read_only", folder)
+    faster(f"`check`, {PLAYERS} workbooks", product("check", folder), "openpyxl read-only", read, 5)
     if huge:
-        within("`compute`, 100,000 NPCs", first[100_000], "10,000 NPCs", first[10_000], 12)
+        within("`compute`, 100,000 NPCs", first(100_000), "10,000 NPCs", first(10_000), 12)
+    changed = product("diff", large, inputs.altered(10_000, "dx"))
+    within("`diff`, 10,000 NPCs", changed, "`check`", check(10_000), 2.5)
     helped = product("--help")
     row("`--help`", helped, "", "", f"0.2 s: {'met' if helped.seconds < 0.2 else 'missed'}")
 

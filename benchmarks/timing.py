@@ -1,14 +1,13 @@
 """Timing whole processes, and printing Markdown tables."""
 
 import os
-import statistics
 import subprocess
 import sys
 import time
 from typing import NamedTuple
 
-RUNS = 5
-SLOW = 8  # seconds; what takes longer is run once
+RUNS = 7
+ENOUGH = 5  # seconds, after which no further run begins
 
 
 class Timing(NamedTuple):
@@ -20,9 +19,9 @@ class Timing(NamedTuple):
 
 
 def timed(*command, before=None):
-    """The median of several runs."""
+    """The quickest of several runs, since whatever else the machine does only adds time."""
     runs = []
-    while len(runs) < RUNS and not (runs and runs[0].seconds > SLOW):
+    while len(runs) < RUNS and sum(run.seconds for run in runs) < ENOUGH:
         if before:
             before()
         start = time.perf_counter()
@@ -36,7 +35,7 @@ def timed(*command, before=None):
         if process.wait() not in (0, 1):
             sys.exit(f"Failed: {' '.join(map(str, command))}")
         runs.append(Timing(time.perf_counter() - start, megabytes))
-    return Timing(statistics.median(run.seconds for run in runs), runs[0].megabytes)
+    return min(runs, key=lambda run: run.seconds)
 
 
 def product(*arguments, before=None):

@@ -1,6 +1,7 @@
 """The four main jobs, for Python programs and the command line alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,11 +25,16 @@ def new(path: PathLike, *, example: bool | str = False, rules: PathLike | None =
 
 
 def check(
-    paths: Paths, *, rules: PathLike | None = None, report: PathLike | None = None, progress: Progress | None = None
+    paths: Paths,
+    *,
+    rules: PathLike | None = None,
+    report: PathLike | None = None,
+    progress: Progress | None = None,
+    processes: int = 1,
 ) -> list[Report]:
     """Validate workbooks, and those in folders. Changes nothing, but writes `report` if that is given."""
     files = _inputs(paths, report)
-    return _reported(run_batch(list(files), rules, None, progress), report)
+    return _reported(run_batch(list(files), rules, None, progress, processes), report)
 
 
 def compute(
@@ -39,17 +45,18 @@ def compute(
     rules: PathLike | None = None,
     report: PathLike | None = None,
     progress: Progress | None = None,
+    processes: int = 1,
 ) -> list[Report]:
     """Validate, and write the results back: in place, or to `out`, which is a folder for several workbooks."""
     targets = output_paths(_inputs(paths, report), out, [rules, report])
+    return _reported(run_batch(list(targets), rules, partial(_write, targets, force), progress, processes), report)
 
-    def write(path: Path, assessed: "Assessment") -> Path:
-        from macsys_xl.writing import save_computed
 
-        make_folder_for(targets[path])
-        return save_computed(assessed, targets[path], force=force)
+def _write(targets: Mapping[Path, Path], force: bool, path: Path, assessed: "Assessment") -> Path:
+    from macsys_xl.writing import save_computed
 
-    return _reported(run_batch(list(targets), rules, write, progress), report)
+    make_folder_for(targets[path])
+    return save_computed(assessed, targets[path], force=force)
 
 
 def show(path: PathLike, name: str | None = None, *, rules: PathLike | None = None) -> list[dict[str, Any]]:

@@ -2,14 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from macsys_xl.errors import MacsysError
 from macsys_xl.loading import PathLike, about, load
+from macsys_xl.process import prepare_worker
 from macsys_xl.report.outcome import Report
 from macsys_xl.tables.survey import OurReport, Survey, survey
 from macsys_xl.workbook.read import open_book
@@ -18,8 +20,10 @@ if TYPE_CHECKING:
     from macsys_xl.assessment import Assessment
 
 Progress = Callable[[int, int], None]  # workbooks done, of how many
+Write = Callable[[Path, "Assessment"], Path]
 ROWS_AT_ONCE = 400_000  # bounds the memory that a folder of any size takes
 _READ_AHEAD = 2
+_SHARE_TO_CHECK, _SHARE_TO_WRITE = 50, 20  # workbooks that a process takes at a time, and so prices together
 
 
 def _read(path: Path) -> Survey | MacsysError:
@@ -68,14 +72,27 @@ def assessed_books(
 def run_batch(
     paths: Sequence[Path],
     rules: PathLike | None,
-    write: Callable[[Path, "Assessment"], Path] | None = None,
+    write: Write | None = None,
     progress: Progress | None = None,
+    processes: int = 1,
 ) -> list[Report]:
     """A report for each workbook, then one for the `--rules` workbook if that has mistakes."""
     imposed, of_rules = load_rules(rules)
+    size = _SHARE_TO_WRITE if write else _SHARE_TO_CHECK
+    shares = [paths[start : start + size] for start in range(0, len(paths), size)]
+    if min(processes, len(shares)) > 1:
+        reports = _in_processes(shares, rules, write, progress, processes)
+    else:
+        reports = _reports(paths, imposed, write, progress, is_batch=len(paths) > 1)
+    return reports + ([of_rules] if of_rules else [])
+
+
+def _reports(
+    paths: Sequence[Path], imposed: Survey | None, write: Write | None, progress: Progress | None, *, is_batch: bool
+) -> list[Report]:
     reports = []
     for path, assessed in assessed_books(paths, imposed, None if write else progress):
-        if isinstance(assessed, OurReport) and len(paths) > 1:
+        if isinstance(assessed, OurReport) and is_batch:
             continue
         if isinstance(assessed, MacsysError):
             reports.append(Report(path, error=str(assessed)))
@@ -87,7 +104,33 @@ def run_batch(
                 reports.append(replace(report, error=str(error)))
         if write and progress:
             progress(len(reports), len(paths))
-    return reports + ([of_rules] if of_rules else [])
+    return reports
+
+
+def _in_processes(
+    shares: Sequence[Sequence[Path]],
+    rules: PathLike | None,
+    write: Write | None,
+    progress: Progress | None,
+    processes: int,
+) -> list[Report]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    reports: list[Report] = []
+    with ProcessPoolExecutor(min(processes, len(shares)), get_context("spawn"), prepare_worker) as pool:
+        try:
+            for found in pool.map(partial(_share, rules, write), shares):
+                reports += found
+                if progress:
+                    progress(len(reports), sum(map(len, shares)))
+        except BrokenExecutor:
+            raise MacsysError("The batch was stopped, perhaps for lack of memory. Run it on fewer workbooks.") from None
+    return reports
+
+
+def _share(rules: PathLike | None, write: Write | None, paths: Sequence[Path]) -> list[Report]:
+    return _reports(paths, None if rules is None else load(rules), write, None, is_batch=True)
 
 
 def report_of(path: Path, assessed: "Assessment") -> Report:

@@ -1,7 +1,6 @@
 """The `macsys-xl` program."""
 
 import atexit
-import gc
 import io
 import os
 import pkgutil
@@ -16,6 +15,7 @@ import typer
 from macsys_xl.cli import commands
 from macsys_xl.cli.output import complain, program
 from macsys_xl.errors import MacsysError
+from macsys_xl.process import prepare_process
 
 _FIRST = ("new", "check", "compute", "show", "excel", "watch", "export", "generate", "odds", "duel", "balance")
 
@@ -75,12 +75,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would otherwise refuse 雷電
-    sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]  # or pandera imports it, if it is installed
-    gc.set_threshold(1_000_000)  # a roster is millions of objects without cycles
+    prepare_process()
     code = 2  # a crash must not pass for errors in the data
 
     @atexit.register  # first, so that it runs last
-    def leave_without_freeing_them() -> None:
+    def leave_without_freeing_a_roster() -> None:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
             sys.stderr.flush()

@@ -1,21 +1,15 @@
 """A build as a stat block for the terminal."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from rich.console import Group, RenderableType
-from rich.padding import Padding
-from rich.rule import Rule
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
+from typer import style
 
-from macsys_xl.report.lines import COLORS
+from macsys_xl.report.lines import COLORS, aligned, wrapped
 from macsys_xl.report.records import Record, subtitle
 from macsys_xl.wording import bands_text, plain, printable, signed
 
-
-def _text(text: str, style: str = "") -> Text:
-    return Text(printable(text), style, overflow="fold")
+_LEAST_ROOM_FOR_NOTES = 28
 
 
 def line_name(line: Record) -> str:
@@ -55,53 +49,43 @@ def _line_notes(line: Record) -> Iterator[str]:
         yield "Extended: " + bands_text(line["bands"])
 
 
-def _ledger(build: Record) -> Table:
-    table = Table(box=None, show_header=False, pad_edge=False)
-    table.add_column(style="bold", no_wrap=True)
-    table.add_column(min_width=12)
-    table.add_column(justify="right", no_wrap=True)
-    table.add_column(style="dim")
-    order = list(dict.fromkeys(line["group"] for line in build["lines"]))
-    for group, lines in groupby(
-        sorted(build["lines"], key=lambda it: order.index(it["group"])), lambda it: it["group"]
-    ):
-        for index, line in enumerate(lines):
-            table.add_row(
-                group * (index == 0), _text(line_name(line)), plain(line["cost"]), _text("\n".join(_line_notes(line)))
-            )
-    table.add_row("Total", "", Text(plain(build["spent"]), "bold"), "")
-    for index, award in enumerate(build["awards"]):
-        table.add_row(
-            "Awards" * (index == 0), _text(award["when"] or ""), signed(award["points"]), _text(award["notes"] or "")
-        )
-    return table
+def _ledger(build: Record, width: int | None) -> Iterator[str]:
+    """Group, item and cost in columns. Notes stand beside them, or below where long names leave no room."""
+    groups: dict[str, list[tuple[str, str, list[str]]]] = {}
+    for line in build["lines"]:
+        groups.setdefault(line["group"], []).append((line_name(line), plain(line["cost"]), list(_line_notes(line))))
+    groups["Total"] = [("", plain(build["spent"]), [])]
+    groups["Awards"] = [(it["when"] or "", signed(it["points"]), [it["notes"] or ""]) for it in build["awards"]]
+    rows = [(group * (index == 0), *row) for group, found in groups.items() for index, row in enumerate(found)]
+    starts = aligned([row[:3] for row in rows], right=(2,))
+    indent = cell_len(starts[0]) + 2
+    is_beside = width is None or width - indent >= _LEAST_ROOM_FOR_NOTES
+    for start, (*_, notes) in zip(starts, rows, strict=True):
+        said = "\n".join(wrapped(note, width, indent if is_beside else 6) for note in notes if note)
+        joint, said = ("  ", said.lstrip()) if is_beside else ("\n", said)
+        yield start + (joint + style(said, dim=True) if said else "")
 
 
-def stat_block(build: Record) -> RenderableType:
-    copies = f" x{build['count']}" if build["count"] not in (1, None) else ""
-    balance = f"{plain(build['spent'])} of {plain(build['budget'])} points, {plain(build['left'])} left: "
-    head = Text.assemble(_text(f"{subtitle(build)}. {balance}"), (build["status"], f"bold {COLORS[build['status']]}"))
-    figures = Table(box=None, show_header=False, pad_edge=False, padding=(0, 1, 0, 0))
+def _figures(build: Record) -> Iterator[str]:
     if build["kind"] == "mecha":
         armor = " / ".join(plain(build[f"dr_{kind}"]) for kind in ("standard", "ablative", "mirror"))
-        figures.add_row(Text.assemble((f"DR {armor}", "bold"), " = standard / ablative / mirror"))
-    for sentence in build["explain"].values():
-        figure, _, how = sentence.partition(" = ")
-        figures.add_row(Text.assemble(_text(figure, "bold"), _text(f" = {how}")))
-    findings = [
-        Text.assemble(
-            (f"{it['severity']} ", COLORS[it["severity"]]),
-            _text(f"{it['sheet']}!{it['cell']}: {it['message']}"),
-        )
-        for it in build["findings"]
-    ]
-    parts: list[RenderableType] = [
-        head,
-        _ledger(build),
-        *([figures] if figures.rows else []),
-        *([Group(*findings)] if findings else []),
-    ]
-    return Group(
-        Rule(_text(build["name"] + copies, "bold"), align="left"),
-        *(Padding(part, (0, 0, 1, 0), expand=False) for part in parts),
-    )
+        yield f"DR {armor} = standard / ablative / mirror"
+    yield from build["explain"].values()
+
+
+def stat_block(build: Record, width: int | None) -> Iterator[str]:
+    """The lines to print, wrapped to `width` if that is given."""
+    title = printable(build["name"] + (f" x{build['count']}" if build["count"] not in (1, None) else ""))
+    yield f"{style(title, bold=True)} {'─' * (min(width or 80, 100) - cell_len(title) - 2)}"
+    balance = f"{plain(build['spent'])} of {plain(build['budget'])} points, {plain(build['left'])} left"
+    yield style(wrapped(f"{subtitle(build)}. {balance}: {build['status']}", width), fg=COLORS[build["status"]])
+    yield ""
+    yield from _ledger(build, width)
+    yield ""
+    for sentence in _figures(build):
+        figure, equals, how = wrapped(sentence, width, hanging=4).partition(" = ")
+        yield style(figure, bold=True) + equals + how
+    for it in build["findings"]:
+        text = f"{it['severity']} {it['sheet']}!{it['cell']}: {it['message']}"
+        yield style(wrapped(text, width, hanging=4), fg=COLORS[it["severity"]])
+    yield ""

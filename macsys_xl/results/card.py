@@ -187,7 +187,7 @@ def _frame(name: str, shape: _Shape, watch: freshness.Watch) -> SheetEdit:
             (1, 3): Entry("Pick a build: ", Style(color=styles.MUTED, align="right", vertical="center")),
             (2, 1): Entry(banner(watch), styles.NOTE),
         },
-        looks={column: ColumnLook(9.5) for column in range(1, _COLUMNS + 1)},
+        looks={column: ColumnLook(11) for column in range(1, _COLUMNS + 1)},
         heights={1: 24, _NAME_ROW: 34, _NAME_ROW + 1: 20, _TILES_ROW - 1: 6} | heights,
         merges=[Area(1, 3, 1, 4), Area(*PICK, 1, 9), *(Area(row, 1, row, _COLUMNS) for row in (2, 3, bottom))],
         highlights=list(_highlights(shape)),

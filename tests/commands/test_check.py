@@ -160,3 +160,18 @@ def test_a_near_miss_of_a_files_name_and_a_bare_help(folder, cli):
 def test_hints_name_the_program_as_it_was_started(tmp_path, cli, monkeypatch):
     monkeypatch.setenv("MACSYS_XL_PROGRAM", "python start.py")
     assert "run: python start.py compute" in cli("new", tmp_path / "a.xlsx").out
+
+
+def test_a_folder_that_is_shared_among_processes_gives_the_same_reports(folder, monkeypatch, tmp_path):
+    monkeypatch.setattr(batch, "_SHARE_TO_WRITE", 1)
+    (folder / "broken.xlsx").write_bytes(b"no zip")
+    gm = write_book(tmp_path / "gm.xlsx", Settings=[["Setting", "Value"], ["Character budget", 10], ["Nonsense", 1]])
+    steps = []
+    alone = macsys_xl.compute(folder, out=tmp_path / "out", rules=gm)
+    first = (tmp_path / "out" / "good.xlsx").read_bytes()
+    (tmp_path / "out" / "good.xlsx").unlink()
+    shared = macsys_xl.compute(
+        folder, out=tmp_path / "out", rules=gm, processes=2, progress=lambda *step: steps.append(step)
+    )
+    assert [report.as_json() for report in shared] == [report.as_json() for report in alone]
+    assert ((tmp_path / "out" / "good.xlsx").read_bytes(), steps[-1], len(shared)) == (first, (3, 3), 4)

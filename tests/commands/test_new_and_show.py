@@ -68,11 +68,11 @@ def test_the_mistakes_are_all_found_and_stay_mistakes_after_compute(example):
 
 @pytest.mark.parametrize("name", ["academy", "campaign", "mistakes"])
 def test_show_prints_every_build_within_the_terminal(example, cli, monkeypatch, name):
-    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("macsys_xl.cli.commands.show.line_width", lambda: 80)
     ran = cli("show", example(name))
     assert ran.code == 0
     assert all(build["name"] in ran.out for build in macsys_xl.show(example(name)))
-    assert "…" not in ran.out
+    assert [line for line in ran.out.splitlines()[:-1] if len(line) > 80] == []
     assert "None" not in ran.out
 
 

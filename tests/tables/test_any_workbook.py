@@ -1,13 +1,11 @@
 """Whatever is typed wherever, there are findings and no traceback."""
 
-import io
 from dataclasses import replace
 from datetime import date
 
 from books import MemoryBook
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rich.console import Console
 
 from macsys_xl.assessment import assess
 from macsys_xl.report.records import records
@@ -63,7 +61,7 @@ def test_every_total_is_the_sum_of_its_lines_or_has_an_error_to_explain_it(book)
     [assessed] = assess([survey(book)])
     has_errors = any(finding.severity == "error" for finding in assessed.findings)
     for build in records(assessed):
-        Console(file=io.StringIO()).print(stat_block(build))
+        assert build["status"] in "".join(stat_block(build, 80))
         if build["spent"] is None:
             assert (has_errors, build["status"]) == (True, "incomplete")
         else:

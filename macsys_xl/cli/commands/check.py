@@ -1,5 +1,6 @@
 from macsys_xl.cli.options import Format, InFull, OutputFormat, Paths, ReportFile, Rules
 from macsys_xl.cli.output import finish, progress_bar
+from macsys_xl.process import usable_cores
 
 
 def command(
@@ -13,5 +14,5 @@ def command(
     from macsys_xl.api import check
 
     with progress_bar("Checking") as progress:
-        reports = check(paths, rules=rules, report=report, progress=progress)
+        reports = check(paths, rules=rules, report=report, progress=progress, processes=usable_cores())
     finish(reports, form, in_full=in_full)

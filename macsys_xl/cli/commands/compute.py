@@ -1,5 +1,6 @@
 from macsys_xl.cli.options import Force, Format, InFull, Out, OutputFormat, Paths, ReportFile, Rules
 from macsys_xl.cli.output import finish, progress_bar
+from macsys_xl.process import usable_cores
 
 
 def command(
@@ -15,5 +16,7 @@ def command(
     from macsys_xl.api import compute
 
     with progress_bar("Computing") as progress:
-        reports = compute(paths, out=out, force=force, rules=rules, report=report, progress=progress)
+        reports = compute(
+            paths, out=out, force=force, rules=rules, report=report, progress=progress, processes=usable_cores()
+        )
     finish(reports, form, in_full=in_full)

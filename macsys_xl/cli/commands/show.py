@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from macsys_xl.cli.options import Book, Format, OutputFormat, Rules
-from macsys_xl.cli.output import complain, print_json, say
+from macsys_xl.cli.output import complain, line_width, print_json, say
 from macsys_xl.errors import MacsysError
 
 Name = Annotated[
@@ -26,11 +26,9 @@ def command(book: Book, words: Name = None, rules: Rules = None, form: Format = 
     if form == OutputFormat.JSON:
         print_json({"builds": builds, "rules": assessed.rules_note})
     elif builds or name is None:
-        from rich.console import Console
-
         from macsys_xl.report.statblock import stat_block
 
-        console = Console()
+        width = line_width()
         for build in builds:
-            console.print(stat_block(build))
+            typer.echo("\n".join(stat_block(build, width)))
         say(assessed.rules_note if builds else "This workbook has no builds yet.")
