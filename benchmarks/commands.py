@@ -114,7 +114,11 @@ def _quickest(action, before=lambda run: None):
 
 
 def _in_process(book, scratch):
-    return _quickest(lambda: macsys_xl.compute(book, out=scratch / "made.xlsx"))
+    def compute():
+        [report] = macsys_xl.compute(book, out=scratch / "made.xlsx", force=True)
+        assert report.written, report.error
+
+    return _quickest(compute)
 
 
 def _watched(book, scratch):
