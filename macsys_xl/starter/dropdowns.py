@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from openpyxl import Workbook
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from macsys_xl.tables.schema import Column
+from macsys_xl.tables.schema import OURS, Column
 from macsys_xl.workbook.grid import letters, quoted
 
 LISTED_NAMES = 2_000  # of one sheet
@@ -19,7 +19,12 @@ class Dropdowns:
     def __init__(self, book: Workbook) -> None:
         self._sheet = book.create_sheet("Lists")
         self._sheet.sheet_state = "hidden"
+        self._sheet["A1"] = f"{OURS}What the dropdowns offer."
         self._ranges: dict[tuple[str, ...], str] = {}
+
+    @property
+    def _next_column(self) -> int:
+        return len(self._ranges) + 2
 
     def of(self, column: Column) -> DataValidation | None:
         """Only a plain choice refuses other text: names may carry details, and lists may name several."""
@@ -29,7 +34,7 @@ class Dropdowns:
         if len(homes) == 1:
             source = _names_of(homes[0])
         elif homes:
-            source = self._range(homes, _joined(homes, letters(len(self._ranges) + 1)), JOINED_NAMES)
+            source = self._range(homes, _joined(homes, letters(self._next_column)), JOINED_NAMES)
         elif choices:
             source = (
                 f'"{inline}"' if len(inline) <= _LONGEST_INLINE_LIST else self._range(choices, choices, len(choices))
@@ -43,7 +48,7 @@ class Dropdowns:
 
     def _range(self, key: Sequence[str], cells: Sequence[str], length: int) -> str:
         if tuple(key) not in self._ranges:
-            number = len(self._ranges) + 1
+            number = self._next_column
             for row, cell in enumerate(cells, 1):
                 self._sheet.cell(row, number, cell)
             column = letters(number)
