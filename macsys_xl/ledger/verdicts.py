@@ -1,11 +1,12 @@
 """Every law applied to a priced ledger, and each build's status."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 
 import polars as pl
 
-from macsys_xl.findings import UNREADABLE, Fault
+from macsys_xl.findings import ERRORS, UNREADABLE, WARNINGS, Fault
 from macsys_xl.ledger.joins import beside
 from macsys_xl.ledger.model import Ledger
 from macsys_xl.rules import (
@@ -26,6 +27,12 @@ from macsys_xl.tables.owners import KINDS
 
 col = pl.col
 _BALANCE = ("base_budget", "awarded", "budget", "spent", "left", "status", "errors", "warnings")
+_COUNTED: dict[str, Container[str]] = {
+    "errors": ERRORS,
+    "unread": UNREADABLE,
+    "warnings": WARNINGS,
+    "overrides": ("price-overridden",),
+}
 
 
 def judged(ledger: Ledger) -> Ledger:
@@ -44,12 +51,8 @@ def judged(ledger: Ledger) -> Ledger:
     for table in KINDS:
         faults += judge(ledger.builds.filter(col("table") == table), table, budget.laws())
     faults = budget.waived(faults, dict(ledger.builds.select("build", "allow").drop_nulls().rows()))
-    builds = ledger.builds.with_columns(
-        errors=_counts([fault for fault in faults if fault.severity == "error"], len(ledger.builds)),
-        unread=_counts([fault for fault in faults if fault.code in UNREADABLE], len(ledger.builds)),
-        warnings=_counts([fault for fault in faults if fault.severity == "warning"], len(ledger.builds)),
-        overrides=_counts([fault for fault in faults if fault.code == "price-overridden"], len(ledger.builds)),
-    ).with_columns(status=budget.status())
+    counts = {name: _counts(faults, codes, len(ledger.builds)) for name, codes in _COUNTED.items()}
+    builds = ledger.builds.with_columns(**counts).with_columns(status=budget.status())
 
     def with_balance(rows: pl.DataFrame) -> pl.DataFrame:
         return beside(rows.drop("budget"), builds, *_BALANCE)
@@ -64,9 +67,9 @@ def judged(ledger: Ledger) -> Ledger:
     )
 
 
-def _counts(faults: list[Fault], builds: int) -> pl.Series:
-    counts = Counter(fault.build for fault in faults)
-    counts.pop(None, None)
+def _counts(faults: list[Fault], codes: Container[str], builds: int) -> pl.Series:
+    """For each build, how many of its faults have one of these codes."""
+    counts = Counter(fault.build for fault in faults if fault.code in codes and fault.build is not None)
     return pl.zeros(builds, pl.Int64, eager=True).scatter(
         pl.Series(list(counts), dtype=pl.UInt32), list(counts.values())
     )

@@ -34,6 +34,7 @@ class Rulebook:
         }
         self._pristine: dict[str, bool] = {}
         self._typed: dict[str, Typed] = {}
+        self._faults: dict[str, list[Fault]] = {}
         self._tables: dict[str, pl.DataFrame] = {}
         self._spellings: dict[str, Spellings | None] = {}
 
@@ -188,8 +189,10 @@ class Rulebook:
         sheet = sheets()[name]
         if self._is_trusted(sheet):
             return []
-        frame, faults = self._read(name)
-        return [*faults, *incoherent(sheet, frame, self)]
+        if name not in self._faults:
+            frame, faults = self._read(name)
+            self._faults[name] = [*faults, *incoherent(sheet, frame, self)]
+        return self._faults[name]
 
 
 @cache
